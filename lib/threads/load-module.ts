@@ -1,0 +1,85 @@
+import { statSync } from 'node:fs';
+import nodeModule from 'node:module';
+import { resolve } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { InputError, invalidOption, toErrorData } from '../errors.js';
+
+/** Where a user's module is: a URL, or a path from the working directory. */
+export type ModuleLocation = URL | string;
+
+/** The query that asks `typescript-hooks.ts` to compile a module. */
+export const COMPILE_QUERY = '?chestlock-typescript';
+export const TYPESCRIPT_FILE = /\.m?ts$/;
+
+/** What Node's own type stripping fails with, before any code has run, on TypeScript that our hooks can load. */
+const BEYOND_NODE = [
+  'ERR_UNSUPPORTED_TYPESCRIPT_SYNTAX',
+  'ERR_UNSUPPORTED_NODE_MODULES_TYPE_STRIPPING',
+  'ERR_MODULE_NOT_FOUND',
+];
+
+/**
+ * Turns a module's location into a URL that any thread can import, and refuses a file that isn't there.
+ * `role` names the module in errors: "strategy", "rules".
+ */
+export function moduleUrl(role: string, location: ModuleLocation): string {
+  if (!(location instanceof URL) && (typeof location !== 'string' || location === '')) {
+    throw invalidOption(role, "a module's URL or path", location);
+  }
+  const isUrl = location instanceof URL || /^(file|data):/.test(location);
+  const href = isUrl ? new URL(location).href : pathToFileURL(resolve(location)).href;
+  if (href.startsWith('file:') && !isFile(href)) throw invalidModule(role, href, 'there is no such file');
+  return href;
+}
+
+/** Imports a user's `.js` or `.ts` module and returns its default export. */
+export async function loadDefaultExport(role: string, href: string): Promise<unknown> {
+  let exports: { default?: unknown };
+  try {
+    exports = TYPESCRIPT_FILE.test(new URL(href).pathname) ? await importTypeScript(href) : await import(href);
+  } catch (thrown) {
+    const { name, message } = toErrorData(thrown);
+    throw invalidModule(role, href, `loading it threw ${name}: ${message.split('\n')[0]}`, thrown);
+  }
+  if (exports.default === undefined) throw invalidModule(role, href, 'it has no default export');
+  return exports.default;
+}
+
+/** The error for a user's module that can't serve as `role`. */
+export function invalidModule(role: string, href: string, reason: string, cause?: unknown): InputError {
+  const where = href.startsWith('file:') ? fileURLToPath(href) : href.slice(0, 60);
+  return new InputError('ERR_INVALID_MODULE', `bad ${role} module ${where}: ${reason}`, { cause });
+}
+
+export function isFile(href: string): boolean {
+  try {
+    return statSync(new URL(href)).isFile();
+  } catch {
+    return false;
+  }
+}
+
+let hooksInstalled: Promise<void> | undefined;
+
+async function importTypeScript(href: string): Promise<{ default?: unknown }> {
+  if ((process.features as { typescript?: unknown }).typescript) {
+    try {
+      return await import(href);
+    } catch (thrown) {
+      if (!(thrown instanceof SyntaxError) && !BEYOND_NODE.includes(toErrorData(thrown).code ?? '')) throw thrown;
+    }
+  }
+  hooksInstalled ??= installHooks();
+  await hooksInstalled;
+  const url = new URL(href);
+  url.search = url.search === '' ? COMPILE_QUERY : `${COMPILE_QUERY}&${url.search.slice(1)}`;
+  return import(url.href);
+}
+
+async function installHooks(): Promise<void> {
+  const hooks = new URL('./typescript-hooks.js', import.meta.url);
+  // `register` costs a thread, so it serves only where Node has no `registerHooks`.
+  const { registerHooks } = nodeModule as { registerHooks?: (hooks: unknown) => void };
+  if (registerHooks) registerHooks(await import(hooks.href));
+  else nodeModule.register(hooks);
+}
