@@ -1,0 +1,109 @@
+import { type FileLocation, locate, WorldFileError } from '../errors.js';
+import type {
+  ExitDefinition,
+  ItemDefinition,
+  PersonDefinition,
+  PlaceDefinition,
+  PuzzleDefinition,
+} from '../world/definition.js';
+import { LIMITS } from '../world/limits.js';
+
+/** Something in a world's files that was left out, assumed or is likely a mistake. */
+export interface WorldWarning {
+  readonly file: string;
+  /** Counted from 1. Absent if the whole file is meant. */
+  readonly line?: number;
+  /** Starts with the file and the line. */
+  readonly message: string;
+}
+
+type Writable<T> = { -readonly [Key in keyof T]: T[Key] };
+export type DraftItem = Writable<ItemDefinition>;
+export type DraftPuzzle = Writable<PuzzleDefinition>;
+
+/** A record and where it was read. */
+export interface Located<T> {
+  readonly record: T;
+  readonly at: FileLocation;
+}
+
+/** A place, whose exits each keep their own line until they are checked. */
+export interface DraftPlace extends Located<Writable<PlaceDefinition>> {
+  exits: Located<Writable<ExitDefinition>>[];
+}
+
+/** Past this many warnings for one file, the rest are only counted. */
+const MAX_WARNINGS_PER_FILE = 100;
+
+/** What the readers have found so far. References are as written: `finishDraft` resolves them. */
+export class Draft {
+  readonly places: DraftPlace[] = [];
+  readonly items: Located<DraftItem>[] = [];
+  readonly puzzles: Located<DraftPuzzle>[] = [];
+  readonly people: Located<Writable<PersonDefinition>>[] = [];
+  readonly synonyms = new Map<string, string>();
+  /** Items that the rooms file puts in a place, by id or name. */
+  readonly placings: Located<{ item: string; place: string }>[] = [];
+  /** How the rooms file is laid out, which bears on how its companions are read. */
+  layout: 'stanford' | 'ruled' | 'unruled' | 'table' | undefined;
+  readonly #placesById = new Map<string, DraftPlace>();
+  /** Holds `undefined` where ids differ only in letter case. */
+  #placesByFoldedId: Map<string, DraftPlace | undefined> | undefined;
+  readonly #warnings: WorldWarning[] = [];
+  readonly #warningCounts = new Map<string, number>();
+
+  addPlace(record: Writable<PlaceDefinition>, at: FileLocation): DraftPlace {
+    const place = { record, at, exits: [] };
+    const first = this.#placesById.get(record.id);
+    if (first !== undefined) {
+      const cause = `duplicate room id ${JSON.stringify(record.id)}, first used on line ${first.at.line}`;
+      throw new WorldFileError('ERR_INVALID_WORLD', at, cause);
+    }
+    checkLimit('places', this.places.push(place), at);
+    this.#placesById.set(record.id, place);
+    return place;
+  }
+
+  addItem(record: DraftItem, at: FileLocation): void {
+    checkLimit('items', this.items.push({ record, at }), at);
+  }
+
+  addPerson(record: PersonDefinition, at: FileLocation): void {
+    checkLimit('people', this.people.push({ record, at }), at);
+  }
+
+  /** The place with this id, or else the only one that has it in another letter case. Call it once all are added. */
+  findPlace(id: string): DraftPlace | undefined {
+    const exact = this.#placesById.get(id);
+    if (exact !== undefined) return exact;
+    if (this.#placesByFoldedId === undefined) {
+      this.#placesByFoldedId = new Map();
+      for (const place of this.places) {
+        const folded = place.record.id.toLowerCase();
+        this.#placesByFoldedId.set(folded, this.#placesByFoldedId.has(folded) ? undefined : place);
+      }
+    }
+    return this.#placesByFoldedId.get(id.toLowerCase());
+  }
+
+  warn(at: FileLocation, cause: string): void {
+    const count = (this.#warningCounts.get(at.file) ?? 0) + 1;
+    this.#warningCounts.set(at.file, count);
+    if (count <= MAX_WARNINGS_PER_FILE) this.#warnings.push(toWarning(at, cause));
+  }
+
+  get warnings(): WorldWarning[] {
+    const rest = [...this.#warningCounts]
+      .filter(([, count]) => count > MAX_WARNINGS_PER_FILE)
+      .map(([file, count]) => toWarning({ file }, `and ${count - MAX_WARNINGS_PER_FILE} more warnings`));
+    return [...this.#warnings, ...rest];
+  }
+}
+
+function toWarning(at: FileLocation, cause: string): WorldWarning {
+  return { file: at.file, ...(at.line !== undefined && { line: at.line }), message: locate(at, cause) };
+}
+
+function checkLimit(name: 'places' | 'items' | 'people', count: number, at: FileLocation): void {
+  if (count > LIMITS[name]) throw new WorldFileError('ERR_LIMIT', at, `over the limit of ${LIMITS[name]} ${name}`);
+}

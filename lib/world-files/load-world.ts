@@ -1,0 +1,64 @@
+import { fileURLToPath } from 'node:url';
+import { checkInteger, checkKeys, invalidOption, locate } from '../errors.js';
+import type { WorldDefinition } from '../world/definition.js';
+import { Draft, type WorldWarning } from './draft.js';
+import { findFiles, isJsonFile } from './find-files.js';
+import { noteKinds } from './finish-draft.js';
+import { checkSeed, DEFAULT_WORLD_SEED, withExits } from './generate-world.js';
+import { readFiles } from './read-files.js';
+import { readJson } from './read-json.js';
+import { badFile } from './source-file.js';
+
+export type { WorldWarning };
+
+/** How `loadWorld` reads. */
+export interface LoadWorldOptions {
+  /** Deals the map and the chests of a world that has none, and the map that `exits` asks for. Default: 1. */
+  readonly seed?: number | undefined;
+  /** Replaces the map by a dealt one with this many exits from each place. With 1 it is a ring. */
+  readonly exits?: number | undefined;
+  /** Throws the first warning as an error. Default: false. */
+  readonly strict?: boolean | undefined;
+}
+
+/** A world read from files. */
+export interface LoadedWorld extends WorldDefinition {
+  /** What was left out or assumed. It isn't enumerable, so copies and JSON hold the definition alone. */
+  readonly warnings: readonly WorldWarning[];
+}
+
+const BUNDLED_WORLD = new URL('../../../examples/worlds/RoomMap2.txt', import.meta.url);
+
+/**
+ * Reads the world in a folder, a rooms file with its companions, or a JSON file; with no path, the bundled world.
+ * Rejects with a `WorldFileError` that names the file, the line and the cause.
+ */
+export async function loadWorld(
+  path: string | URL = BUNDLED_WORLD,
+  options: LoadWorldOptions = {},
+): Promise<LoadedWorld> {
+  checkKeys('the options of loadWorld', options, ['seed', 'exits', 'strict']);
+  const { seed = DEFAULT_WORLD_SEED, exits, strict = false } = options;
+  checkSeed(seed);
+  if (exits !== undefined) checkInteger('exits', exits, 1);
+  if (typeof strict !== 'boolean') throw invalidOption('strict', 'true or false', strict);
+
+  const files = await findFiles(toPath(path));
+  const draft = new Draft();
+  const read = isJsonFile(files.rooms) ? await readJson(files.rooms, draft) : await readFiles(files, draft, seed);
+  const { warnings } = draft;
+  if (strict && warnings[0] !== undefined) {
+    const [first] = warnings;
+    throw badFile(first, `${first.message.slice(locate(first, '').length)} (strict makes this warning an error)`);
+  }
+  const definition = exits === undefined ? read : withExits(read, exits, seed);
+  noteKinds(definition, draft);
+  return Object.defineProperty(definition, 'warnings', { value: warnings }) as LoadedWorld;
+}
+
+/** A path or a `file:` URL as a path. */
+export function toPath(path: unknown): string {
+  if (typeof path === 'string' && path !== '') return path.startsWith('file://') ? toPath(new URL(path)) : path;
+  if (path instanceof URL && path.protocol === 'file:') return fileURLToPath(path);
+  throw invalidOption("a world's path", 'a string or a file: URL', path);
+}

@@ -1,0 +1,68 @@
+import { readFile, stat } from 'node:fs/promises';
+import { describeValue, type FileLocation, WorldFileError } from '../errors.js';
+import { decodeText, splitLines } from '../terminal/decode-text.js';
+import { LIMITS } from '../world/limits.js';
+
+/** A line that isn't blank, without the blanks around it. */
+export interface Line extends FileLocation {
+  readonly line: number;
+  readonly text: string;
+}
+
+/** A text file. Readers work from `lines`, so that neither blanks nor empty lines can change what they read. */
+export interface SourceFile {
+  readonly file: string;
+  readonly text: string;
+  readonly lines: readonly Line[];
+}
+
+const SYSTEM_CAUSES: Readonly<Record<string, string>> = {
+  ENOENT: 'no such file or folder',
+  ENOTDIR: 'a part of this path is not a folder',
+  EEXIST: 'a file of this name is in the way',
+  EACCES: 'permission denied',
+};
+
+/** Runs a call to the file system, and turns its failure into an error that names `file`. */
+export async function onFile<T>(file: string, call: (file: string) => Promise<T>): Promise<T> {
+  try {
+    return await call(file);
+  } catch (error) {
+    const { code = '', message } = error as NodeJS.ErrnoException;
+    throw new WorldFileError('ERR_FILE_ACCESS', { file }, SYSTEM_CAUSES[code] ?? message);
+  }
+}
+
+/** Reads a file in any usual encoding. Refuses one that is too large, binary or empty. */
+export async function readText(file: string): Promise<string> {
+  const stats = await onFile(file, (path) => stat(path));
+  if (!stats.isFile()) throw badFile({ file }, 'not an ordinary file');
+  if (stats.size > LIMITS.fileBytes) {
+    throw new WorldFileError('ERR_LIMIT', { file }, `the file is over the limit of ${LIMITS.fileBytes / 2 ** 20} MiB`);
+  }
+  const text = decodeText(await onFile(file, (path) => readFile(path)));
+  if (text === undefined) throw badFile({ file }, 'the file is binary; expected text in UTF-8, UTF-16 or Windows-1252');
+  if (text.trim() === '') throw badFile({ file }, 'the file is empty; expected at least one record, or a # comment');
+  return text;
+}
+
+/** As `readText`, with the lines that aren't blank. */
+export async function readSource(file: string): Promise<SourceFile> {
+  const text = await readText(file);
+  const lines: Line[] = [];
+  splitLines(text).forEach((raw, index) => {
+    const trimmed = raw.trim();
+    if (trimmed !== '') lines.push({ file, line: index + 1, text: trimmed });
+  });
+  return { file, text, lines };
+}
+
+/** The error for a file that can't be read as a world. */
+export function badFile(location: FileLocation, cause: string): WorldFileError {
+  return new WorldFileError('ERR_INVALID_WORLD', location, cause);
+}
+
+/** The error for a line that isn't what its place in the file calls for. */
+export function unexpected(line: Line, expected: string): WorldFileError {
+  return badFile(line, `expected ${expected}, but found ${describeValue(line.text)}`);
+}

@@ -1,0 +1,35 @@
+/** The smallest pieces of the text formats, which the readers and the writer must agree on. */
+
+/** The pattern of an escape: a backslash and a JSON string, which stands for exactly that string, wherever it is. */
+export const ESCAPE = String.raw`\\"(?:[^"\\]|\\.){0,100000}"`;
+
+/** The name line of a room that has no name. */
+export const NO_NAME = '-';
+
+const ID = /^[\p{L}\p{N}][\p{L}\p{N}\p{M}_.'-]*$/u;
+
+export const isRule = (text: string): boolean => /^[-_+=]+$/.test(text);
+export const isComment = (text: string): boolean => text.startsWith('#');
+export const isNumber = (text: string): boolean => /^-?\d+$/.test(text);
+export const isFlag = (text: string): boolean => /^(?:true|false)$/i.test(text);
+export const isId = (text: string): boolean => ID.test(text) || readEscape(text) !== undefined;
+
+/** The string that `text` stands for, if it is an escape. */
+export function readEscape(text: string): string | undefined {
+  if (!text.startsWith('\\"')) return undefined;
+  try {
+    return JSON.parse(text.slice(1)) as string;
+  } catch {
+    return undefined;
+  }
+}
+
+/** A line of text or a field's value. */
+export function toText(text: string): string {
+  return readEscape(text) ?? text;
+}
+
+/** An id, or a reference to one. `007` and `7` are the same. */
+export function toId(text: string): string {
+  return readEscape(text) ?? (text.startsWith('0') && isNumber(text) ? text.replace(/^0+(?=\d)/, '') : text);
+}
