@@ -1,0 +1,94 @@
+import { homeThreads, THIS_THREAD } from './home.js';
+import { ThreadTable } from './thread-table.js';
+
+/** A request to sleep while `words[at]` is `value`. */
+export interface Sleep {
+  readonly words: Int32Array;
+  readonly at: number;
+  readonly value: number;
+  /** What is waited for, such as `Mutex "ledger"`. */
+  readonly subject: { readonly label: string };
+  /** The thread that holds it, if one does. */
+  readonly holder?: number;
+  /** When to look again unasked, if that is sooner than usual. */
+  readonly recheckMs?: number | undefined;
+}
+
+/** All that the primitives take from outside, besides `Atomics`. The explorer replaces it to make them repeatable. */
+export interface Environment {
+  /** The id that this thread writes in lock words. */
+  thread: number;
+  /** The table that new primitives use, and that their handles carry. */
+  threads: ThreadTable;
+  /** Whether locks made or received from now on may use WebAssembly. */
+  fastPath: boolean;
+  /** If set, gives each new primitive a zeroed buffer of its own. */
+  allocate: ((bytes: number) => SharedArrayBuffer) | undefined;
+  /** How many times a waiter backs off and looks again before it sleeps. */
+  spinRounds: number;
+  /** How long a waiter lets others overtake it. */
+  starvedMs: number;
+  detectDeadlocks: boolean;
+  /** Milliseconds on a clock that all threads share. */
+  now(): number;
+  /** Keeps off shared memory for a moment, which doubles with each round from 0. */
+  pause(round: number): void;
+  /**
+   * Blocks until notified, or for the shorter of two times. `timeoutMs` is what is left of the user's timeout, and may
+   * be infinite. `recheckMs` matters only if a thread has died: no wake-up may depend on it otherwise.
+   */
+  sleep(sleep: Sleep, timeoutMs: number, recheckMs: number): void;
+  hasEnded(thread: number, table: ThreadTable, thorough: boolean): boolean;
+}
+
+/** Steps of about a nanosecond in the first pause. */
+const FIRST_PAUSE_STEPS = 32;
+/** Carries each pause's result to the next, so that the compiler cannot drop the loop. */
+let pauseResult = 1;
+
+/** Taken now, so that a test's fake timers do not stop the locks' clock. */
+const { hrtime } = process;
+
+export const environment: Environment = {
+  thread: THIS_THREAD,
+  threads: homeThreads,
+  fastPath: true,
+  allocate: undefined,
+  spinRounds: 6,
+  starvedMs: 1,
+  detectDeadlocks: true,
+  now() {
+    const time = hrtime();
+    return time[0] * 1e3 + time[1] / 1e6;
+  },
+  pause(round) {
+    let result = pauseResult;
+    for (let step = FIRST_PAUSE_STEPS << round; step > 0; step--) result = Math.imul(result, result) ^ step;
+    pauseResult = result & 0xff;
+  },
+  sleep({ words, at, value }, timeoutMs, recheckMs) {
+    Atomics.wait(words, at, value, Math.min(timeoutMs, recheckMs));
+  },
+  hasEnded: (thread, table, thorough) => table.hasEnded(thread, thorough),
+};
+
+/** Replaces parts of this thread's environment, and returns a function that puts them back. */
+export function replaceEnvironment(parts: Partial<Environment>): () => void {
+  const before = { ...environment };
+  Object.assign(environment, parts);
+  return () => void Object.assign(environment, before);
+}
+
+/**
+ * The settings under which primitives touch only small buffers that their handles carry, in few steps, and keep nothing
+ * in a thread from one schedule to the next. Threads must then take ids from 1 to `threadCount`.
+ */
+export function simulatedEnvironment(threadCount: number): Partial<Environment> {
+  return {
+    threads: ThreadTable.simulated(threadCount),
+    fastPath: false,
+    allocate: (bytes) => new SharedArrayBuffer(bytes),
+    spinRounds: 0,
+    detectDeadlocks: false,
+  };
+}

@@ -1,0 +1,116 @@
+/*
+ * The lock-order check, after Linux's lockdep. Every "took B while holding A" is a step in a graph that all threads
+ * share, and a step that closes a cycle is a deadlock that could happen, even if the timing has never allowed it.
+ */
+import { LockError } from '../errors.js';
+import { describeThread, THIS_THREAD } from './home.js';
+import type { ThreadTable } from './thread-table.js';
+
+/*
+ * The thread table's order log, a ring that forgets the oldest step:
+ *
+ *   word 0   how many steps were ever added
+ *   keys     for each step, the keys of the lock held and the lock taken. The first is 0 while the step is not valid
+ *   texts    for each step, TEXT_WORDS of UTF-8 that tell who took it and where, padded with zeros
+ */
+const ADDED = 0;
+const STEPS = 4000;
+const TEXT_WORDS = 256;
+const heldKeyAt = (step: number): number => 1 + step * 2;
+const takenKeyAt = (step: number): number => heldKeyAt(step) + 1;
+
+const LIBRARY_URL = new URL('.', import.meta.url);
+
+interface OrderedLock {
+  readonly key: number;
+  readonly label: string;
+  readonly site: { readonly threads: ThreadTable };
+}
+
+/** A call that takes a lock. The stack is made into text only if it is needed. */
+export interface Taking {
+  readonly key: number;
+  readonly label: string;
+  readonly trace: Error;
+}
+
+/** The checked locks that this thread holds. */
+const held: Taking[] = [];
+
+function textOf(log: Int32Array, step: number): Buffer {
+  const at = heldKeyAt(STEPS) + step * TEXT_WORDS;
+  return Buffer.from(log.buffer, log.byteOffset + at * log.BYTES_PER_ELEMENT, TEXT_WORDS * log.BYTES_PER_ELEMENT);
+}
+
+/** The innermost frame outside this library. */
+function callSiteOf({ trace }: Taking): string {
+  const ours = [LIBRARY_URL.href, process.getBuiltinModule('node:url').fileURLToPath(LIBRARY_URL)];
+  const frames = (trace.stack ?? '').split('\n').slice(1);
+  return (
+    frames.find((frame) => /:\d+/.test(frame) && !ours.some((path) => frame.includes(path)))?.trim() ?? 'somewhere'
+  );
+}
+
+function countSteps(log: Int32Array): number {
+  return Math.min(STEPS, Atomics.load(log, ADDED) >>> 0);
+}
+
+function hasStep(log: Int32Array, from: number, to: number): boolean {
+  for (let step = countSteps(log) - 1; step >= 0; step--) {
+    if (log[heldKeyAt(step)] === from && log[takenKeyAt(step)] === to) return true;
+  }
+  return false;
+}
+
+/** The steps of a shortest path between two locks. */
+function findPath(log: Int32Array, from: number, to: number): number[] | undefined {
+  const paths = new Map<number, number[]>([[from, []]]);
+  const count = countSteps(log);
+  for (const [key, path] of paths) {
+    if (key === to) return path;
+    for (let step = 0; step < count; step++) {
+      const next = log[takenKeyAt(step)] as number;
+      if (log[heldKeyAt(step)] === key && !paths.has(next)) paths.set(next, [...path, step]);
+    }
+  }
+  return undefined;
+}
+
+function addStep(log: Int32Array, holding: Taking, taking: Taking): void {
+  const text =
+    `${describeThread(THIS_THREAD)} asked for ${taking.label} ${callSiteOf(taking)}\n` +
+    `    while holding ${holding.label}, taken ${callSiteOf(holding)}`;
+  const step = (Atomics.add(log, ADDED, 1) >>> 0) % STEPS;
+  Atomics.store(log, heldKeyAt(step), 0);
+  textOf(log, step).fill(0).write(text);
+  log[takenKeyAt(step)] = taking.key;
+  // Adding before searching means that of two threads that invert at once, at least one sees the other.
+  Atomics.store(log, heldKeyAt(step), holding.key);
+  const path = findPath(log, taking.key, holding.key);
+  if (!path) return;
+  Atomics.store(log, heldKeyAt(step), 0);
+  const earlier = path.map((other) => `\n  earlier, ${textOf(log, other).toString().replaceAll('\0', '')}`);
+  throw new LockError(
+    'ERR_LOCK_ORDER',
+    `locks taken in opposite orders can deadlock:\n  now, ${text}${earlier.join('')}`,
+  );
+}
+
+/** Call before taking a lock. If the call may wait, this throws `ERR_LOCK_ORDER` when it inverts an earlier order. */
+export function beginTaking({ key, label, site }: OrderedLock, mayWait: boolean): Taking | undefined {
+  const log = site.threads.orderLog;
+  if (log.length === 0) return undefined;
+  const taking = { key, label, trace: new Error() };
+  if (!mayWait || held.some((holding) => holding.key === key)) return taking;
+  for (const holding of held) if (!hasStep(log, holding.key, key)) addStep(log, holding, taking);
+  return taking;
+}
+
+export function noteHeld(taking: Taking): void {
+  held.push(taking);
+}
+
+export function noteReleased({ key }: OrderedLock): void {
+  const index = held.findLastIndex((holding) => holding.key === key);
+  if (index >= 0) held.splice(index, 1);
+}

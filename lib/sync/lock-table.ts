@@ -1,0 +1,126 @@
+import { checkChoice, checkInteger } from '../errors.js';
+import { fastAddressOf, LINE_WORDS, tableRegion, takePlain, WORD_BYTES } from './arena.js';
+import { environment } from './environment.js';
+import { type Handle, openHandle, type Site, siteOf, toHandle } from './handle.js';
+import * as home from './home.js';
+import { BACKENDS, type Backend, type MutexPolicy, OWNER, POLICIES, RawMutex, TIMED_OUT } from './raw-mutex.js';
+import { Wait } from './wait.js';
+
+// The compiler folds a module's own constants into the fast path, but not its imports.
+const { compareAndSwap, THIS_THREAD } = home;
+const LOCK_BYTES = LINE_WORDS * WORD_BYTES;
+const MAX_LOCKS = 2 ** 24;
+
+export interface LockTableHandle extends Handle<'LockTable'> {
+  readonly count: number;
+  readonly policy: MutexPolicy;
+}
+
+/**
+ * Many mutexes, addressed by index, with a cache line each and no object each. The caller keeps indexes in range, keeps
+ * the main thread from blocking, and repairs after a dead owner.
+ */
+export class LockTable {
+  readonly handle: LockTableHandle;
+  /** Names a lock in errors. */
+  nameOf: (index: number) => string = (index) => `lock ${index}`;
+  /** Called in a thread that waits for a dead owner's lock. It repairs, then calls `releaseAllOf(owner)`. */
+  onDeadOwner: (owner: number) => void = (owner) => this.releaseAllOf(owner);
+  readonly #site: Site;
+  /** The first lock's address for the fast path, or -1. */
+  readonly #address: number = -1;
+  #mustGiveBack = false;
+
+  private constructor(site: Site, handle: LockTableHandle) {
+    this.#site = site;
+    this.#address = fastAddressOf(site);
+    this.handle = handle;
+  }
+
+  static create(count: number, { policy, backend = 'wasm' }: { policy: MutexPolicy; backend?: Backend }): LockTable {
+    const length = checkInteger('the number of locks', count, 0, MAX_LOCKS) * LINE_WORDS || LINE_WORDS;
+    checkChoice('policy', policy, POLICIES);
+    const inHome = checkChoice('backend', backend, BACKENDS) === 'wasm' ? tableRegion.take(length) : undefined;
+    const site = siteOf(inHome ?? takePlain(length));
+    const table = new LockTable(site, { ...toHandle('LockTable', 'locks', site), count, policy });
+    table.#mustGiveBack = site.inHome;
+    return table;
+  }
+
+  static from(handle: LockTableHandle): LockTable {
+    return new LockTable(openHandle('LockTable', handle, true), handle);
+  }
+
+  /** Takes a lock if nobody holds it or waits for it. A dead owner goes unnoticed: `lockFor(index, 0)` looks. */
+  tryLock(index: number): boolean {
+    const address = this.#address;
+    const state =
+      address >= 0 ? compareAndSwap(address + index * LOCK_BYTES, 0, THIS_THREAD) : this.#grabWithAtomics(index);
+    return state === 0 || ((state & OWNER) === 0 && this.#lockAt(index).tryAcquire(() => false) !== TIMED_OUT);
+  }
+
+  lock(index: number): void {
+    this.lockFor(index, Number.POSITIVE_INFINITY);
+  }
+
+  /** False if the time ran out. With 0 it never sleeps. */
+  lockFor(index: number, timeoutMs: number): boolean {
+    return this.tryLock(index) || this.#lockSlowly(index, timeoutMs);
+  }
+
+  unlock(index: number): void {
+    const address = this.#address;
+    if (address >= 0 && compareAndSwap(address + index * LOCK_BYTES, THIS_THREAD, 0) === THIS_THREAD) return;
+    this.#lockAt(index).release();
+  }
+
+  /** Frees every lock of a thread that has ended. Any number of threads may do so at once, or die doing so. */
+  releaseAllOf(owner: number): void {
+    const { words, at } = this.#site;
+    for (let index = 0; index < this.handle.count; index++) {
+      const state = Atomics.load(words, at + index * LINE_WORDS);
+      if ((state & OWNER) === owner) this.#lockAt(index).releaseFor(owner, state);
+    }
+  }
+
+  /** In the creator, gives the locks' memory back for reuse. No thread may use them afterwards. */
+  dispose(): void {
+    if (this.#mustGiveBack) tableRegion.giveBack(this.#site.at, this.handle.count * LINE_WORDS || LINE_WORDS);
+    this.#mustGiveBack = false;
+  }
+
+  #grabWithAtomics(index: number): number {
+    const { words, at } = this.#site;
+    return Atomics.compareExchange(words, at + index * LINE_WORDS, 0, environment.thread);
+  }
+
+  #lockSlowly(index: number, timeoutMs: number): boolean {
+    const wait = new Wait(true, timeoutMs);
+    const steps = this.#lockAt(index).acquire(wait, (owner) => {
+      this.onDeadOwner(owner);
+      return false;
+    });
+    return wait.run(steps) !== TIMED_OUT;
+  }
+
+  #lockAt(index: number): RawMutex {
+    const { words, at, threads } = this.#site;
+    const block = { words, at: at + index * LINE_WORDS };
+    return new RawMutex(block, threads, this.handle.policy, new LazyLabel(this, index));
+  }
+}
+
+/** Spares the slow path from building a name that only an error needs. */
+class LazyLabel {
+  readonly #table: LockTable;
+  readonly #index: number;
+
+  constructor(table: LockTable, index: number) {
+    this.#table = table;
+    this.#index = index;
+  }
+
+  get label(): string {
+    return `"${this.#table.nameOf(this.#index)}"`;
+  }
+}

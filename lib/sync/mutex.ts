@@ -1,0 +1,151 @@
+import { checkChoice, checkInteger, checkKeys, InputError, invalidOption } from '../errors.js';
+import { type Block, fastAddressOf, mutexRegion, takePlain, WORD_BYTES } from './arena.js';
+import { environment } from './environment.js';
+import { type Handle, openHandle, type Site, siteOf, toHandle, wordsOf } from './handle.js';
+import * as home from './home.js';
+import { checksOrder, Lock, type LockOptions, type OrderOptions } from './lock.js';
+import { noteReleased } from './lock-order.js';
+import { type LocalOptions, receivedOptions } from './primitive.js';
+import {
+  BACKENDS,
+  type Backend,
+  MUTEX_WORDS,
+  type MutexPolicy,
+  type OnDeadOwner,
+  POLICIES,
+  RawMutex,
+} from './raw-mutex.js';
+import type { Steps, Wait } from './wait.js';
+
+// The compiler folds a module's own constants into the fast path, but not its imports.
+const { compareAndSwap, THIS_THREAD } = home;
+
+/** Options for `new Mutex`. */
+export interface MutexOptions extends OrderOptions {
+  /** The default is `adaptive`. */
+  readonly policy?: MutexPolicy | undefined;
+  /** The default is `wasm`, which falls back to `atomics` by itself. */
+  readonly backend?: Backend | undefined;
+  /** Keeps the lock in your own memory, in `Mutex.BYTES` bytes that start as zeros. It then uses `atomics`. */
+  readonly buffer?: SharedArrayBuffer | undefined;
+  /** Where in `buffer`: a multiple of 4. The default is 0. */
+  readonly byteOffset?: number | undefined;
+}
+
+/** Stands for a `Mutex` in another thread. */
+export interface MutexHandle extends Handle<'Mutex'> {
+  readonly policy: MutexPolicy;
+  readonly checkOrder: boolean;
+}
+
+/** A slot in the home memory, which can be used again if its handle never left the object. */
+interface Slot {
+  readonly at: number;
+  isShared: boolean;
+}
+
+const OPTION_KEYS = ['name', 'policy', 'backend', 'buffer', 'byteOffset', 'checkOrder', 'blockMainThread'];
+
+const slots = new FinalizationRegistry<Slot>(({ at, isShared }) => {
+  if (!isShared) mutexRegion.giveBack(at, MUTEX_WORDS);
+});
+
+function blockIn(buffer: unknown, byteOffset = 0): Block {
+  if (!(buffer instanceof SharedArrayBuffer)) throw invalidOption('buffer', 'a SharedArrayBuffer', buffer);
+  if (checkInteger('byteOffset', byteOffset, 0) % WORD_BYTES !== 0) {
+    throw invalidOption('byteOffset', `a multiple of ${WORD_BYTES}`, byteOffset);
+  }
+  if (byteOffset + Mutex.BYTES > buffer.byteLength) {
+    const cause = `a Mutex needs ${Mutex.BYTES} bytes from byteOffset ${byteOffset}`;
+    throw new InputError('ERR_INVALID_OPTION', `${cause}, but the buffer has ${buffer.byteLength} in all`);
+  }
+  return { words: wordsOf(buffer), at: byteOffset / WORD_BYTES };
+}
+
+function createSite(options: MutexOptions): Site {
+  checkKeys('the options of a Mutex', options, OPTION_KEYS);
+  const { policy = 'adaptive', backend = 'wasm', buffer, byteOffset } = options;
+  checkChoice('policy', policy, POLICIES);
+  checkChoice('backend', backend, BACKENDS);
+  if (buffer !== undefined || byteOffset !== undefined) return siteOf(blockIn(buffer, byteOffset));
+  const isFast = backend === 'wasm' && !checksOrder(options);
+  return siteOf((isFast && mutexRegion.take(MUTEX_WORDS)) || takePlain(MUTEX_WORDS));
+}
+
+/** A lock that one thread holds at a time. It survives its owner's death, and reports deadlocks. */
+export class Mutex extends Lock {
+  /** How much of your own buffer a mutex takes. Some of it is in reserve. */
+  static readonly BYTES: number = 32;
+
+  /** The lock word's address for the fast path, or -1. */
+  readonly #address: number = -1;
+  /** The same, but -1 where `lock()` must refuse to block. */
+  readonly #blockingAddress: number = -1;
+  readonly #slot: Slot | undefined;
+
+  constructor(options?: MutexOptions);
+  /** @internal */
+  constructor(options: MutexOptions, received: Site);
+  constructor(options: MutexOptions = {}, received?: Site) {
+    const site = received ?? createSite(options);
+    super('Mutex', site, options, (lock) => new RawMutex(site, site.threads, options.policy ?? 'adaptive', lock));
+    this.#address = fastAddressOf(site);
+    this.#blockingAddress = this.mayBlock ? this.#address : -1;
+    if (received || !site.inHome) return;
+    this.#slot = { at: site.at, isShared: false };
+    slots.register(this, this.#slot);
+  }
+
+  /** The mutex that `handle` stands for. Threads may use one mutex through different back ends. */
+  static from(handle: MutexHandle, options: LocalOptions & Pick<MutexOptions, 'backend'> = {}): Mutex {
+    checkKeys('the options', options, ['backend', 'blockMainThread']);
+    const { backend = 'wasm', blockMainThread } = options;
+    const site = openHandle('Mutex', handle, checkChoice('backend', backend, BACKENDS) === 'wasm');
+    const { policy, checkOrder } = handle;
+    return new Mutex({ ...receivedOptions(handle, { blockMainThread }), policy, checkOrder }, site);
+  }
+
+  /** Plain data for `Mutex.from` in any thread. The lock stays valid while a thread has this or an object for it. */
+  get handle(): MutexHandle {
+    if (this.#slot) this.#slot.isShared = true;
+    return { ...toHandle('Mutex', this.name, this.site), policy: this.policy, checkOrder: this.checksOrder };
+  }
+
+  /** How blocking waiters take turns. */
+  get policy(): MutexPolicy {
+    return this.raw.policy;
+  }
+
+  /** The back end that this object really uses. */
+  get backend(): Backend {
+    return this.#address >= 0 ? 'wasm' : 'atomics';
+  }
+
+  override get isHeld(): boolean {
+    return this.raw.owner === environment.thread;
+  }
+
+  override lock(options?: LockOptions): void {
+    const address = this.#blockingAddress;
+    if (address >= 0 && options === undefined && compareAndSwap(address, 0, THIS_THREAD) === 0) return;
+    super.lock(options);
+  }
+
+  override unlock(): void {
+    const address = this.#address;
+    if (address >= 0 && compareAndSwap(address, THIS_THREAD, 0) === THIS_THREAD) return;
+    this.raw.release();
+    if (this.checksOrder) noteReleased(this);
+  }
+
+  /** @internal */
+  override grab(): boolean {
+    const address = this.#address;
+    return address >= 0 ? compareAndSwap(address, 0, THIS_THREAD) === 0 : this.raw.grab();
+  }
+
+  /** @internal */
+  override acquire(wait: Wait, onDeadOwner: OnDeadOwner): Steps<number> {
+    return this.raw.acquire(wait, onDeadOwner);
+  }
+}

@@ -1,0 +1,138 @@
+/// <reference lib="esnext.disposable" preserve="true" />
+// What the public primitives have in common: a name, options, and the blocking and async ways to wait.
+import { checkKeys, invalidOption, LockError } from '../errors.js';
+import type { Site } from './handle.js';
+import { nodeThreadIdOf, THIS_THREAD, threadOf } from './home.js';
+import { type Steps, type TaskLine, Wait } from './wait.js';
+
+/** Options for one thread's object, taken by constructors and by `from`. */
+export interface LocalOptions {
+  /** Lets blocking calls run on the main thread, where they stop timers, I/O and workers' output while they wait. */
+  readonly blockMainThread?: boolean | undefined;
+}
+
+/** Options that every primitive's constructor takes. */
+export interface PrimitiveOptions extends LocalOptions {
+  /** Shown in errors. */
+  readonly name?: string | undefined;
+}
+
+/** Options for a call that may wait. */
+export interface WaitOptions extends LocalOptions {
+  /** Gives up with `ERR_LOCK_TIMEOUT` after this long. The default is to wait for ever. */
+  readonly timeoutMs?: number | undefined;
+  /** Gives up with the signal's reason. A blocked thread hears no events, so a blocking call looks only at its start. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+/** Something held, for `using`. Releasing it a second time does nothing. */
+export interface Guard extends Disposable {
+  release(): void;
+}
+
+const WAIT_KEYS = ['timeoutMs', 'signal', 'blockMainThread', 'recover'];
+const IS_MAIN_THREAD = THIS_THREAD === threadOf(0);
+let unnamedCount = 0;
+
+export abstract class Primitive {
+  /** The name given at creation, or a made-up one. */
+  readonly name: string;
+  /** @internal */
+  readonly site: Site;
+  /** @internal Whether blocking calls need no option of their own. */
+  readonly mayBlock: boolean;
+  readonly #kind: string;
+
+  /** @internal */
+  constructor(kind: string, site: Site, { name, blockMainThread }: PrimitiveOptions) {
+    if (name !== undefined && typeof name !== 'string') throw invalidOption('name', 'a string', name);
+    this.#kind = kind;
+    this.name = name ?? `unnamed ${nodeThreadIdOf(THIS_THREAD)}.${++unnamedCount}`;
+    this.site = site;
+    this.mayBlock = checkFlag('blockMainThread', blockMainThread) || !IS_MAIN_THREAD;
+  }
+
+  /** @internal */
+  get label(): string {
+    return `${this.#kind} "${this.name}"`;
+  }
+
+  /** @internal Checks the options of the blocking call `method`, before anything is changed. */
+  checkBlocking(method: string, options: WaitOptions | undefined): void {
+    checkWaitOptions(options);
+    if (this.mayBlock || options?.blockMainThread) return;
+    const advice = `use ${method}Async(), or pass { blockMainThread: true }`;
+    throw new LockError(
+      'ERR_BLOCKS_MAIN_THREAD',
+      `${method}() on ${this.label} would block the main thread: ${advice}`,
+    );
+  }
+
+  /** @internal */
+  block<T>(options: WaitOptions | undefined, algorithm: (wait: Wait) => Steps<T>): T {
+    const wait = new Wait(true, options?.timeoutMs);
+    return wait.run(algorithm(wait));
+  }
+
+  /** @internal */
+  awaitTurn<T>(options: WaitOptions | undefined, algorithm: (wait: Wait) => Steps<T>, line?: TaskLine): Promise<T> {
+    const wait = new Wait(false, options?.timeoutMs);
+    return wait.runAsync(algorithm(wait), options?.signal, line, () => this.timedOut(wait));
+  }
+
+  /** @internal */
+  timedOut(wait: Wait, detail = ''): never {
+    throw new LockError('ERR_LOCK_TIMEOUT', `gave up waiting for ${this.label} after ${wait.timeoutMs} ms${detail}`);
+  }
+}
+
+/** @internal Throws if the options are malformed, or their signal has already aborted. */
+export function checkWaitOptions(options: (WaitOptions & { readonly recover?: unknown }) | undefined): void {
+  if (options === undefined) return;
+  checkKeys('the options', options, WAIT_KEYS);
+  const { timeoutMs, signal, blockMainThread, recover } = options;
+  if (timeoutMs !== undefined && !(typeof timeoutMs === 'number' && timeoutMs >= 0)) {
+    throw invalidOption('timeoutMs', 'a number of at least 0', timeoutMs);
+  }
+  if (recover !== undefined) checkCallback('recover', recover);
+  checkFlag('blockMainThread', blockMainThread);
+  if (signal === undefined) return;
+  if (typeof signal?.throwIfAborted !== 'function') throw invalidOption('signal', 'an AbortSignal', signal);
+  signal.throwIfAborted();
+}
+
+/** @internal */
+export function checkFlag(name: string, value: unknown): boolean {
+  if (value !== undefined && typeof value !== 'boolean') throw invalidOption(name, 'true or false', value);
+  return value === true;
+}
+
+/** @internal */
+export function checkCallback(name: string, value: unknown): void {
+  if (typeof value !== 'function') throw invalidOption(name, 'a function', value);
+}
+
+/** @internal A callback that returns a promise would go on after its lock was released. */
+export function refusePromise<T>(result: T, method: string): T {
+  if (typeof (result as PromiseLike<unknown> | undefined)?.then !== 'function') return result;
+  // The error below is the one to report, not a later rejection that nobody can catch.
+  (result as PromiseLike<unknown>).then(undefined, () => {});
+  throw new LockError('ERR_ASYNC_CALLBACK', `a callback of ${method}() returned a promise: use ${method}Async()`);
+}
+
+/** @internal */
+export function createGuard(release: () => void): Guard {
+  let isHeld = true;
+  const releaseOnce = (): void => {
+    if (!isHeld) return;
+    isHeld = false;
+    release();
+  };
+  return { release: releaseOnce, [Symbol.dispose]: releaseOnce };
+}
+
+/** @internal The constructor options for an object made by `from`. */
+export function receivedOptions({ name }: { readonly name: string }, options: LocalOptions = {}): PrimitiveOptions {
+  checkKeys('the options', options, ['blockMainThread']);
+  return { name, blockMainThread: options.blockMainThread };
+}
