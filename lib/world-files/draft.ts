@@ -45,7 +45,9 @@ export class Draft {
   /** Items that the rooms file puts in a place, by id or name. */
   readonly placings: Located<{ item: string; place: string }>[] = [];
   /** How the rooms file is laid out, which bears on how its companions are read. */
-  layout: 'stanford' | 'ruled' | 'unruled' | 'table' | undefined;
+  layout: 'native' | 'stanford' | 'other' = 'other';
+  /** Items from a list that has no rooms, and whose chests the loader's seed deals. */
+  readonly toDeal: DraftItem[] = [];
   readonly #placesById = new Map<string, DraftPlace>();
   /** Holds `undefined` where ids differ only in letter case. */
   #placesByFoldedId: Map<string, DraftPlace | undefined> | undefined;

@@ -6,37 +6,70 @@ import { finishDraft } from './finish-draft.js';
 import { DEFAULT_EXITS, STREAMS, withExits } from './generate-world.js';
 import type { Reader } from './reader.js';
 import { blockRooms } from './readers/block-rooms.js';
+import { labelledExits, tableExits } from './readers/exits-file.js';
 import { nativeItems, nativePeople, nativePuzzles } from './readers/native-records.js';
 import { isOsloFile, osloItems, osloPlaces } from './readers/oslo.js';
-import { type Line, readSource, unexpected } from './source-file.js';
+import { synonyms } from './readers/synonyms.js';
+import { tableItems } from './readers/table-items.js';
+import { tablePuzzles } from './readers/table-puzzles.js';
+import { delimitedRooms, stackedRooms } from './readers/table-rooms.js';
+import { badFile, type Line, readSource, unexpected } from './source-file.js';
 import { isComment } from './tokens.js';
 
-/** Reads a world's text files into `draft`, and gives its definition. */
+/** Reads a world's text files into `draft`, and gives its definition. In each list, the first reader that fits wins. */
 export async function readFiles(files: WorldFiles, draft: Draft, seed: number): Promise<WorldDefinition> {
   const isOslo = isOsloFile(files.rooms);
-  await read(files.rooms, isOslo ? [osloPlaces] : [blockRooms], draft);
-  await read(files.people, [nativePeople], draft);
-  await read(files.items, isOslo ? [nativeItems, osloItems] : [nativeItems], draft);
-  await read(files.puzzles, [nativePuzzles], draft);
-  if (isOslo) deal(draft, seed);
+  await readMap(files.rooms, isOslo ? [osloPlaces] : [delimitedRooms, stackedRooms, blockRooms], draft);
+  if (files.exits !== undefined) await readMap(files.exits, [labelledExits, tableExits], draft);
+  if (isOslo && files.exits === undefined) dealMap(draft, seed);
+  else checkHasExits(draft);
+  await readCompanion(files.people, [nativePeople], draft);
+  await readCompanion(files.items, [nativeItems, isOslo ? osloItems : tableItems], draft);
+  await readCompanion(files.puzzles, [nativePuzzles, tablePuzzles], draft);
+  await readCompanion(files.synonyms, [synonyms], draft);
+  if (isOslo) dealChests(draft, seed);
   return finishDraft(draft);
 }
 
-async function read(file: string | undefined, readers: readonly Reader[], draft: Draft): Promise<void> {
-  if (file === undefined) return;
+const shapes = (readers: readonly Reader[]): string => readers.map(({ shape }) => shape).join('; or ');
+
+/** There is no world without its map, so an unknown layout is an error. */
+async function readMap(file: string, readers: readonly Reader[], draft: Draft): Promise<void> {
   const source = await readSource(file);
   if (readers.some((reader) => reader.read(source, draft))) return;
   const first = source.lines.find(({ text }) => !isComment(text)) ?? (source.lines[0] as Line);
-  throw unexpected(first, readers.map(({ shape }) => shape).join('; or '));
+  throw unexpected(first, `a known layout (${shapes(readers)})`);
 }
 
-/** Gives a list of places a map, and fills their chests. */
-function deal(draft: Draft, seed: number): void {
+async function readCompanion(file: string | undefined, readers: readonly Reader[], draft: Draft): Promise<void> {
+  if (file === undefined) return;
+  const source = await readSource(file);
+  if (readers.some((reader) => reader.read(source, draft))) return;
+  draft.warn(
+    source.lines[0] as Line,
+    `this file is left out, as its fields can't be told apart; expected ${shapes(readers)}`,
+  );
+}
+
+/** Rooms without one exit were most likely not understood, unless each has the empty section that says so. */
+function checkHasExits({ places, layout }: Draft): void {
+  const [first, second] = places;
+  if (first === undefined || layout === 'native' || places.some(({ exits }) => exits.length > 0)) return;
+  if (second === undefined && /^\d+$/.test(first.record.id)) return;
+  throw badFile(
+    first.at,
+    'found no exits; expected lines or cells such as "NORTH 2", four room numbers in each row, or an Exits file',
+  );
+}
+
+function dealMap(draft: Draft, seed: number): void {
   const { places } = withExits({ places: draft.places.map(({ record }) => record) }, DEFAULT_EXITS, seed);
   draft.places.forEach((place, index) => {
     place.exits = places[index]?.exits?.map((record) => ({ record, at: place.at })) ?? [];
   });
+}
+
+function dealChests(draft: Draft, seed: number): void {
   const random = createRandom(seed, STREAMS.items);
-  for (const { record } of draft.items)
-    if (record.value !== undefined && !record.owner) record.place ??= random.pick(places)?.id;
+  for (const item of draft.toDeal) item.place = random.pick(draft.places)?.record.id;
 }

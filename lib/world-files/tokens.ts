@@ -24,6 +24,12 @@ export function readEscape(text: string): string | undefined {
   }
 }
 
+/** The escape that stands for `text`. It holds no control character or line separator. */
+export function toEscape(text: string): string {
+  const toCode = (mark: string): string => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return `\\${JSON.stringify(text).replace(/[\p{Cc}\u2028\u2029]/gu, toCode)}`;
+}
+
 /** A line of text or a field's value. */
 export function toText(text: string): string {
   return readEscape(text) ?? text;

@@ -18,14 +18,16 @@ export const blockRooms: Reader = {
     const isRuled = source.lines.some(({ text }) => isRule(text));
     const first = source.lines.find(({ text }) => !isComment(text));
     if (!(isRuled ? startsWithId(source) : isNumber(first?.text ?? ''))) return false;
-    let isStanford = isRuled;
+    let isStanford = true;
+    let isNative = true;
     for (const block of new BlockScanner(source, roomSyntax(source, draft, isRuled))) {
       if (!isRuled && isNumber(block.name.text)) throw unexpected(block.name, `the name of room ${block.id.text}`);
       isStanford &&= block.rules === 1;
+      isNative &&= block.rules > 1 && block.lists.length === 0;
       addRoom(block, draft);
     }
     resolveZeros(draft, isStanford);
-    draft.layout = isStanford ? 'stanford' : isRuled ? 'ruled' : 'unruled';
+    if (isStanford || isNative) draft.layout = isStanford ? 'stanford' : 'native';
     return true;
   },
 };

@@ -1,11 +1,12 @@
 import { describeValue } from '../../errors.js';
 import { PLAYER_OWNER } from '../../world/definition.js';
-import { type Block, BlockScanner, joinText, startsWithId } from '../blocks.js';
+import { type Block, BlockScanner, joinText } from '../blocks.js';
+import { compact } from '../compact.js';
 import { toVerb } from '../directions.js';
 import type { Draft, DraftItem, DraftPuzzle } from '../draft.js';
 import type { Reader } from '../reader.js';
 import { badFile, type Line, unexpected } from '../source-file.js';
-import { isComment, isRule, readEscape, toId, toText } from '../tokens.js';
+import { isComment, isId, isNumber, isRule, readEscape, toId, toText } from '../tokens.js';
 
 const FIELD = /^(\p{L}+)\s*[:=]\s*(.*)$/su;
 const REPEATABLE = ['alias', 'answer'];
@@ -47,13 +48,6 @@ class Fields {
   }
 }
 
-/** A copy without the keys that hold `undefined`. */
-export function compact<T extends object>(record: T): T {
-  const result: Partial<T> = {};
-  for (const key in record) if (record[key] !== undefined) result[key] = record[key];
-  return result as T;
-}
-
 function nativeReader(
   noun: string,
   keys: readonly string[],
@@ -65,11 +59,13 @@ function nativeReader(
     read(source, draft) {
       const { lines } = source;
       if (lines.every(({ text }) => isComment(text))) return true;
-      const hasSection = lines.some(({ text }, at) => {
-        const next = lines[at + 1]?.text ?? '';
-        return isKnownField(text) || (isRule(text) && (isRule(next) || FIELD.test(next)));
-      });
-      if (!hasSection || !startsWithId(source)) return false;
+      const first = lines.find(({ text }) => !isComment(text) && !isRule(text))?.text ?? '';
+      const afterRules = lines.filter((_, at) => isRule(lines[at - 1]?.text ?? '')).map(({ text }) => text);
+      const isNative = isId(first)
+        ? afterRules.some((text) => isRule(text) || FIELD.test(text)) ||
+          (isNumber(first) && lines.some(({ text }) => isKnownField(text)))
+        : !/[:=]/.test(first) && afterRules.some(isKnownField);
+      if (!isNative) return false;
       const blocks = new BlockScanner(source, {
         noun,
         example: 'room: 2',

@@ -28,7 +28,9 @@ export const osloItems: Reader = {
       if (/\s\d{1,3}$/.test(name) && value.length === 3) {
         draft.warn(line, `the value is read as ${value}, and the number before it as part of the name`);
       }
-      draft.addItem({ id: String(draft.items.length + 1), name, value: Number(value) }, line);
+      const item = { id: String(draft.items.length + 1), name, value: Number(value) };
+      draft.addItem(item, line);
+      draft.toDeal.push(item);
     }
     return true;
   },

@@ -1,0 +1,62 @@
+import { describeValue, type FileLocation } from '../../errors.js';
+import type { ExitDefinition } from '../../world/definition.js';
+import type { Draft, DraftPlace } from '../draft.js';
+import { parseExitLine, parseExitList } from '../exit-line.js';
+import type { Reader } from '../reader.js';
+import { badFile, unexpected } from '../source-file.js';
+import { splitDelimited } from '../tables/delimited.js';
+import { addExitGrid, takeExitGrid } from '../tables/exit-columns.js';
+import { Columns } from '../tables/table.js';
+import { isComment, isId, isNumber, isRule, toId } from '../tokens.js';
+
+const LEADING_ID = /^([^\s,;:|~]+)[\s,;:|~]*(.*)$/s;
+const SHAPE = 'a room\'s id and its exits, such as "2,EAST 1,WEST 3"';
+
+/** A room's id, and then its labelled exits on the same line or on the next ones. */
+export const labelledExits: Reader = {
+  shape: SHAPE,
+  read({ lines }, draft) {
+    const isRoom = (id: string): boolean => isNumber(id) || draft.findPlace(id) !== undefined || /^exit$/i.test(id);
+    const zeroIsRoom = draft.findPlace('0') !== undefined;
+    let place: DraftPlace | undefined;
+    for (const line of lines) {
+      if (isComment(line.text) || isRule(line.text)) continue;
+      const [, id = '', rest = ''] = LEADING_ID.exec(line.text) ?? [];
+      let exits: ExitDefinition[] | undefined;
+      if (isNumber(id) || (isId(id) && draft.findPlace(id) !== undefined)) {
+        exits = rest === '' ? [] : parseExitList(rest, isRoom);
+        if (exits !== undefined) place = placeOf(id, line, draft);
+      } else exits = parseExitLine(line.text);
+      if (place === undefined) return false;
+      if (exits === undefined) throw unexpected(line, SHAPE);
+      for (const record of exits) {
+        if (record.to !== '-1' && (zeroIsRoom || record.to !== '0')) place.exits.push({ record, at: line });
+      }
+    }
+    return true;
+  },
+};
+
+/** A table of a room's id and where each direction leads. */
+export const tableExits: Reader = {
+  shape: 'an id and four room numbers',
+  read(source, draft) {
+    const table = splitDelimited(source);
+    if (table === undefined) return false;
+    const columns = new Columns(table);
+    const ids = columns.takeLeadingId();
+    const grid = ids && takeExitGrid(table, columns);
+    if (ids === undefined || grid === undefined) return false;
+    const places = table.rows.map(({ at }, row) => placeOf(ids.cells[row] as string, at, draft));
+    addExitGrid(grid, places, table.rows, draft);
+    columns.report(draft, { judged: false });
+    return true;
+  },
+};
+
+function placeOf(id: string, at: FileLocation, draft: Draft): DraftPlace {
+  const place = draft.findPlace(toId(id));
+  if (place === undefined)
+    throw badFile(at, `these are exits of room ${describeValue(id)}, which the rooms file does not have`);
+  return place;
+}

@@ -1,0 +1,26 @@
+import { describeValue } from '../../errors.js';
+import type { Reader } from '../reader.js';
+import { ESCAPE, isComment, toText } from '../tokens.js';
+
+const PAIR = new RegExp(
+  String.raw`^(${ESCAPE}|[^\s=,:]+)(?:\s*[=,:]\s*(${ESCAPE}|[^\s=,:][^=,:]*)|\s+([^\s=,:]+))$`,
+  's',
+);
+
+/** `A=B` or `A B` on each line. */
+export const synonyms: Reader = {
+  shape: 'a word and what it stands for, such as "N=NORTH"',
+  read({ lines }, draft) {
+    for (const line of lines) {
+      if (isComment(line.text)) continue;
+      const [, from = '', joined, spaced = ''] = PAIR.exec(line.text) ?? [];
+      const word = toText(from).toUpperCase();
+      const meaning = toText(joined ?? spaced).toUpperCase();
+      if (!/^\S+$/.test(word) || meaning.trim() === '')
+        draft.warn(line, `expected ${this.shape}; this line is left out`);
+      else if ((draft.synonyms.get(word) ?? meaning) === meaning) draft.synonyms.set(word, meaning);
+      else draft.warn(line, `${describeValue(word)} already stands for another word; this line is left out`);
+    }
+    return true;
+  },
+};

@@ -1,0 +1,153 @@
+import { describeValue } from '../../errors.js';
+import type { ExitDefinition } from '../../world/definition.js';
+import { compact } from '../compact.js';
+import { isDirection } from '../directions.js';
+import type { Draft } from '../draft.js';
+import { parseExitLine, parseExitList } from '../exit-line.js';
+import type { Reader } from '../reader.js';
+import { badFile, type SourceFile } from '../source-file.js';
+import { splitDelimited } from '../tables/delimited.js';
+import { addExitGrid, headedDirection, roomList, takeExitGrid } from '../tables/exit-columns.js';
+import { splitStacked } from '../tables/stacked.js';
+import { type Column, Columns, headingKey, isNothing, isText, type Row, type Table } from '../tables/table.js';
+import { isId, isNumber, isRule, toId } from '../tokens.js';
+import { isPlainRoomEntry } from './block-rooms.js';
+
+const HEADINGS = {
+  id: /^(?:room)?(?:id|number|num|no|nr)$/,
+  name: /^(?:room)?(?:name|title)$/,
+  description: /^(?:room|long)?(?:desc|description|text)$/,
+  items: /^(?:room)?items?(?:ids?|names?)?$/,
+  kind: /^kind$/,
+  visited: /visit/,
+};
+const LABELLED_ITEMS = /^(?:i|items?)\s*[:=](.*)$/is;
+
+/** One room on each row. */
+export const delimitedRooms: Reader = {
+  shape: 'a table with an id, a name and exits on each row',
+  read(source, draft) {
+    if (hasSections(source)) return false;
+    const table = splitDelimited(source);
+    if (table === undefined) return false;
+    if (table.header === undefined && !table.rows.slice(0, 2).some(({ cells }) => isNumber(cells.find(Boolean) ?? '')))
+      return false;
+    readRooms(table, draft);
+    return true;
+  },
+};
+
+/** The same table with each cell on a line of its own. */
+export const stackedRooms: Reader = {
+  shape: 'the same with each cell on a line',
+  read(source, draft) {
+    if (hasSections(source)) return false;
+    const isLabelled = /^\D/.test(source.lines[0]?.text ?? '');
+    if (!isLabelled && source.lines.some(({ text }) => isPlainRoomEntry(text))) return false;
+    const table = splitStacked(source, { isReference: isNumber, mixedFields: 0 });
+    if (table === undefined) return false;
+    const width = table.rows[0]?.cells.length;
+    const hasGrid = ({ cells }: Row): boolean =>
+      cells.length === width && isNumber(cells[0] ?? '') && (cells.some(roomList) || cells.filter(isNumber).length > 4);
+    const isTable =
+      table.header?.cells.some((cell) => HEADINGS.id.test(headingKey(cell))) ??
+      (table.rows.length > 1 && table.rows.every(hasGrid));
+    if (isTable) readRooms(table, draft);
+    return isTable;
+  },
+};
+
+/** Whether the file has a ruled section of exits, however much its text may look like a table. */
+function hasSections({ lines }: SourceFile): boolean {
+  const startsSection = (text = ''): boolean =>
+    isRule(text) ||
+    /^kind:/i.test(text) ||
+    (!/^(?:\d|(?:room ?)?id\b)/i.test(text) && parseExitLine(text) !== undefined);
+  return lines.some(({ text }, at) => isRule(text) && startsSection(lines[at + 1]?.text));
+}
+
+function readRooms(table: Table, draft: Draft): void {
+  const ids = readIds(table, new Columns(table));
+  const labelled = liftLabelledCells(table, new Set(ids.map((id) => id.toLowerCase())));
+  const columns = new Columns(table);
+  takeId(columns);
+  columns.takeHeaded('visited', HEADINGS.visited);
+  const kind = columns.takeHeaded('kind', HEADINGS.kind);
+  const headedItems = columns.takeHeaded('items', HEADINGS.items);
+  const isLabelled = labelled.some(({ exits }) => exits.length > 0);
+  const grid =
+    isLabelled && !table.header?.cells.some((cell) => headedDirection(cell)) ? undefined : takeExitGrid(table, columns);
+  const { name, description } = columns.takeTexts(HEADINGS);
+  const items = headedItems ?? (table.header ? undefined : columns.take('items', columns.free(isText)[0]));
+
+  const places = table.rows.map(({ at }, row) => {
+    const cell = (column: Column | undefined): string | undefined => column?.cells[row] || undefined;
+    const id = ids[row] as string;
+    const place = draft.addPlace(
+      compact({ id, name: cell(name), description: cell(description), kind: cell(kind) }),
+      at,
+    );
+    for (const item of [cell(items) ?? '', ...(labelled[row]?.items ?? [])].flatMap((list) => list.split(/[,;]/))) {
+      if (!isNothing(item.trim())) draft.placings.push({ record: { item: toId(item.trim()), place: id }, at });
+    }
+    return place;
+  });
+  const zeroIsRoom = ids.includes('0');
+  places.forEach((place, row) => {
+    for (const record of labelled[row]?.exits ?? []) {
+      if (!isNothing(record.to) && (zeroIsRoom || record.to !== '0')) place.exits.push({ record, at: place.at });
+    }
+  });
+  if (grid !== undefined) addExitGrid(grid, places, table.rows, draft);
+  columns.report(draft, {
+    judged: table.header === undefined && (description?.number ?? Infinity) < (name?.number ?? 0),
+  });
+}
+
+function takeId(columns: Columns): Column | undefined {
+  return columns.takeHeaded('id', HEADINGS.id) ?? columns.take('id', columns.free(({ type }) => type !== 'empty')[0]);
+}
+
+/** Ids may be words only under a header. Otherwise a line of text that broke off its row would pass for a room. */
+function readIds({ header, rows }: Table, columns: Columns): string[] {
+  const column = takeId(columns);
+  const isValid = header === undefined || column?.cells.some(isNumber) ? isNumber : isId;
+  return rows.map(({ at, cells }, row) => {
+    const id = column?.cells[row] ?? '';
+    if (!isValid(id))
+      throw badFile(at, `expected a room's id in column ${column?.number ?? 1}, but found ${describeValue(id)}`);
+    if (cells.length === 1) throw badFile(at, 'expected a whole room on this line, but found only an id');
+    return toId(id);
+  });
+}
+
+/** Cells such as `N:2,S:0` and `I:3` say what they are, wherever they stand. This reads them and empties them. */
+function liftLabelledCells(
+  { header, rows }: Table,
+  ids: ReadonlySet<string>,
+): { exits: ExitDefinition[]; items: string[] }[] {
+  const isRoom = (id: string): boolean =>
+    isNumber(id) || isNothing(id) || ids.has(id.toLowerCase()) || /^exit$/i.test(id);
+  const keys = header?.cells.map(headingKey) ?? [];
+  return rows.map(({ cells }) => {
+    const lifted = { exits: [] as ExitDefinition[], items: [] as string[] };
+    cells.forEach((cell, index) => {
+      const key = keys[index] ?? '';
+      // A room may be called "North 2", so the place of a name holds no exits.
+      if (
+        HEADINGS.name.test(key) ||
+        HEADINGS.description.test(key) ||
+        (key === '' && index === 1 && !cell.includes(':'))
+      )
+        return;
+      const items = LABELLED_ITEMS.exec(cell)?.[1];
+      const exits = /^\D/.test(cell) ? parseExitList(cell, isRoom) : undefined;
+      const isExpected = lifted.exits.length > 0 || /exit/.test(key);
+      if (items !== undefined) lifted.items.push(items);
+      else if (exits?.some(({ verb }) => isExpected || isDirection(verb))) lifted.exits = lifted.exits.concat(exits);
+      else return;
+      cells[index] = '';
+    });
+    return lifted;
+  });
+}
