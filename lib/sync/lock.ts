@@ -1,4 +1,4 @@
-import { LockError } from '../errors.js';
+import { describeValue, InputError, LockError } from '../errors.js';
 import type { Site } from './handle.js';
 import { describeThread, nodeThreadIdOf } from './home.js';
 import { beginTaking, noteHeld } from './lock-order.js';
@@ -82,6 +82,16 @@ export abstract class Lock extends Primitive {
   /** @internal Turns the hold under which a repair ran into the one that was asked for. */
   repaired(): void {}
 
+  /** @internal Leaves the lock as its dead owner did. */
+  repairFailed(deadOwner: number): void {
+    this.raw.returnTo(deadOwner);
+  }
+
+  /** @internal Whether several threads can hold it at once. */
+  get isShared(): boolean {
+    return false;
+  }
+
   /** @internal */
   get key(): number {
     return this.raw.key;
@@ -124,7 +134,7 @@ export abstract class Lock extends Primitive {
     try {
       await options?.recover?.(this.#deathOf(outcome));
     } catch (error) {
-      this.raw.returnTo(outcome);
+      this.repairFailed(outcome);
       throw error;
     }
     this.repaired();
@@ -206,9 +216,20 @@ export abstract class Lock extends Primitive {
     try {
       refusePromise(options?.recover?.(this.#deathOf(deadOwner)), 'lock');
     } catch (error) {
-      this.raw.returnTo(deadOwner);
+      this.repairFailed(deadOwner);
       throw error;
     }
     this.repaired();
   }
+}
+
+/** @internal */
+export function checkLock(value: unknown): Lock {
+  if (value instanceof Lock) return value;
+  const given =
+    typeof value === 'object' && value !== null ? `an instance of ${value.constructor?.name}` : describeValue(value);
+  throw new InputError(
+    'ERR_INVALID_OPTION',
+    `a lock must be a Mutex, or the .read or .write of an RwLock, not ${given}`,
+  );
 }

@@ -5,7 +5,7 @@ import { type Handle, openHandle, type Site, siteOf, toHandle, wordsOf } from '.
 import * as home from './home.js';
 import { checksOrder, Lock, type LockOptions, type OrderOptions } from './lock.js';
 import { noteReleased } from './lock-order.js';
-import { type LocalOptions, receivedOptions } from './primitive.js';
+import { type LocalOptions, PRIMITIVE_KEYS, receivedOptions } from './primitive.js';
 import {
   BACKENDS,
   type Backend,
@@ -44,7 +44,7 @@ interface Slot {
   isShared: boolean;
 }
 
-const OPTION_KEYS = ['name', 'policy', 'backend', 'buffer', 'byteOffset', 'checkOrder', 'blockMainThread'];
+const OPTION_KEYS = [...PRIMITIVE_KEYS, 'policy', 'backend', 'buffer', 'byteOffset', 'checkOrder'];
 
 const slots = new FinalizationRegistry<Slot>(({ at, isShared }) => {
   if (!isShared) mutexRegion.giveBack(at, MUTEX_WORDS);

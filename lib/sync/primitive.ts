@@ -30,6 +30,11 @@ export interface Guard extends Disposable {
   release(): void;
 }
 
+/** The lowest bit of a word used with `awaitChange`: somebody may sleep on it. */
+const WAITED = 1;
+
+/** @internal The keys of `PrimitiveOptions`. */
+export const PRIMITIVE_KEYS = ['name', 'blockMainThread'];
 const WAIT_KEYS = ['timeoutMs', 'signal', 'blockMainThread', 'recover'];
 const IS_MAIN_THREAD = THIS_THREAD === threadOf(0);
 let unnamedCount = 0;
@@ -78,6 +83,34 @@ export abstract class Primitive {
   awaitTurn<T>(options: WaitOptions | undefined, algorithm: (wait: Wait) => Steps<T>, line?: TaskLine): Promise<T> {
     const wait = new Wait(false, options?.timeoutMs);
     return wait.runAsync(algorithm(wait), options?.signal, line, () => this.timedOut(wait));
+  }
+
+  /**
+   * @internal One round of waiting for the word at `offset` to change from `seen`. It sets `WAITED` in the word, and
+   * whoever changes it then calls `announce`. All waiters wake, so one that dies or gives up takes no wake-up with it.
+   */
+  *awaitChange(wait: Wait, offset: number, seen: number): Steps<void> {
+    if (wait.spin()) return;
+    if (wait.isOver) this.timedOut(wait);
+    const { words } = this.site;
+    const at = this.site.at + offset;
+    const value = seen | WAITED;
+    if (value === seen || Atomics.compareExchange(words, at, seen, value) === seen) {
+      yield { words, at, value, subject: this };
+    }
+  }
+
+  /** @internal Replaces `seen` by `next`, which must lack `WAITED`, and wakes its waiters. False if the word had changed. */
+  announce(offset: number, seen: number, next: number): boolean {
+    const { words, at } = this.site;
+    if (Atomics.compareExchange(words, at + offset, seen, next) !== seen) return false;
+    if (seen & WAITED) Atomics.notify(words, at + offset);
+    return true;
+  }
+
+  /** @internal */
+  load(offset: number): number {
+    return Atomics.load(this.site.words, this.site.at + offset);
   }
 
   /** @internal */

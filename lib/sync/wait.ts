@@ -24,6 +24,7 @@ export class Wait {
   /** Whether the algorithm should now make its slow checks, as it should before giving up. */
   isRecheck: boolean;
   #startMs: number | undefined;
+  #round = 0;
   #nextRecheckMs = RECHECK_MS;
   #watch: DeadlockWatch | undefined;
 
@@ -42,6 +43,13 @@ export class Wait {
   start(): number {
     this.#startMs ??= environment.now();
     return this.#startMs;
+  }
+
+  /** Backs off for a moment and returns true, or returns false once it is time to sleep instead. */
+  spin(): boolean {
+    if (!this.blocks || this.#round >= environment.spinRounds) return false;
+    environment.pause(this.#round++);
+    return true;
   }
 
   /** Tells who was just seen holding the awaited lock. Throws `ERR_DEADLOCK` if that closes a cycle. */
