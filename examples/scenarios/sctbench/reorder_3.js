@@ -1,0 +1,3 @@
+import { reorder } from './reorder.js';
+
+export default reorder(2);

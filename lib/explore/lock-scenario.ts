@@ -1,0 +1,59 @@
+import { checkLockDefinition, type LockDefinition } from '../sync/define-lock.js';
+import { invalidModule, loadDefaultExport } from '../threads/load-module.js';
+import type { Scenario, Source } from './scenario.js';
+import { loadScenario } from './scenario.js';
+
+/** The lock doesn't start at word 0, which catches one that forgets `at`. */
+const AT = 1;
+
+interface State {
+  readonly words: Int32Array;
+  /** The number of the thread that holds the lock, counting from 1, or 0. */
+  readonly holder: Int32Array;
+}
+
+/** Imports a scenario, or a user's lock and the scenario that tests it. */
+export async function loadSource({ role, href }: Source): Promise<Scenario> {
+  if (role === 'scenario') return loadScenario(href);
+  const definition = await loadDefaultExport(role, href);
+  const fault = checkLockDefinition(definition);
+  if (fault !== undefined) throw invalidModule(role, href, fault);
+  return lockScenario(definition as LockDefinition) as Scenario;
+}
+
+/**
+ * Three threads, since a woken thread can forget another sleeper only if there is one. The first takes the lock twice,
+ * so that it can overtake a thread that it has just woken. The last begins with `tryLock`, if there is one.
+ */
+function lockScenario(lock: LockDefinition): Scenario<State> {
+  const names = ['first', 'second', 'third'];
+  const shared = (words: number): Int32Array =>
+    new Int32Array(new SharedArrayBuffer(words * Int32Array.BYTES_PER_ELEMENT));
+
+  function visit({ words, holder }: State, thread: number, tries = false): void {
+    if (!(tries && lock.tryLock?.(words, AT))) lock.lock(words, AT);
+    const other = Atomics.exchange(holder, 0, thread);
+    if (other !== 0) throw new Error(`it took the lock while ${names[other - 1]} held it`);
+    Atomics.store(holder, 0, 0);
+    lock.unlock(words, AT);
+  }
+
+  return {
+    setup() {
+      const words = shared(AT + (lock.words ?? 1) + 1);
+      lock.init?.(words, AT);
+      return { words, holder: shared(1) };
+    },
+    threads: {
+      first(state) {
+        visit(state, 1);
+        visit(state, 1);
+      },
+      second: (state) => visit(state, 2),
+      third: (state) => visit(state, 3, true),
+    },
+    check({ words }) {
+      if (words[0] !== 0 || words.at(-1) !== 0) throw new Error('the lock wrote outside its own words');
+    },
+  };
+}

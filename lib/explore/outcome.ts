@@ -1,0 +1,48 @@
+/**
+ * - `assertion`: a thread or `check` threw.
+ * - `deadlock`: threads sleep that nothing will wake, whether in a cycle or after a lost wake-up.
+ * - `step-limit`: threads spin or retry for ever, or the scenario is longer than `maxSteps`.
+ * - `race`: nothing orders two conflicting accesses to a tracked array.
+ */
+export type FailureKind = 'assertion' | 'deadlock' | 'step-limit' | 'race';
+
+/** A schedule that shows a bug, shrunk to few switches. */
+export interface Failure {
+  readonly kind: FailureKind;
+  /** What went wrong, naming threads, locks and source lines. */
+  readonly message: string;
+  /** Runs this very schedule again, in any process, as the `replay` option. */
+  readonly replay: string;
+  /** The steps as text for people, with a column for each thread. */
+  readonly trace: string;
+  /** How often the schedule takes the turn from a thread that could have gone on. */
+  readonly preemptions: number;
+}
+
+/** The schedules that a complete search has covered. */
+export interface Bound {
+  readonly maxPreemptions: number;
+  readonly maxKills: number;
+  readonly maxSpins: number;
+}
+
+/** No schedule that was tried failed. */
+export interface Passed {
+  readonly status: 'passed';
+  readonly schedules: number;
+  readonly seed: number;
+  /** True only if no schedule within `bound` was left out, other than for an equivalent one. */
+  readonly complete: boolean;
+  readonly bound: Bound;
+}
+
+export interface Failed {
+  readonly status: 'failed';
+  /** How many schedules were tried, the failing one included. */
+  readonly schedules: number;
+  readonly seed: number;
+  readonly failure: Failure;
+}
+
+/** What a search found. */
+export type Outcome = Passed | Failed;

@@ -1,0 +1,163 @@
+// Depth-first search of every schedule with at most so many preemptions, fewest first.
+//
+// Backtrack sets and sleep sets assume that equivalent schedules cost the same, which a preemption bound breaks. So the
+// search leaves a schedule out only by one of three rules, each of which names an equivalent that costs no more:
+//
+// 1. It has already made this choice in a state with the same partial order, with at least as many preemptions left.
+// 2. It would preempt a thread just before a step that no other thread contends for. Preempting after it is the same.
+// 3. It would preempt a thread that has only just started or woken. Not switching to it yet is the same.
+import { NOBODY } from '../../baton/sleepers.js';
+import { Run, type Stage } from '../stage.js';
+import { Field, includes, KILL, members, Op } from '../trace.js';
+import { notDeterministic } from '../unfit.js';
+import { Contention } from './contention.js';
+import { fold, type Hash, hashStates } from './partial-order.js';
+import { LEAST_UNROLL, type Plan, type Search } from './search.js';
+import { Visited } from './visited.js';
+
+/** Each bound up to this one gets a pass of its own; higher ones would mostly repeat each other. */
+const LAST_SHALLOW_BOUND = 2;
+
+/** A state on the path to the schedule just run. */
+interface Node {
+  readonly state: Hash;
+  /** The thread that ran last. */
+  readonly current: number;
+  /** The mask of threads that only a preemption lets run. */
+  readonly costly: number;
+  readonly preemptionsLeft: number;
+  readonly killsLeft: number;
+  readonly untried: number[];
+  choice: number;
+}
+
+export class Exhaustive implements Search {
+  complete = false;
+  /** Whether something was left out for a reason other than the bound, so that the search can't become complete. */
+  hasGaps = false;
+  /** Whether the bound has kept the current pass from any schedule. */
+  metBound = false;
+  readonly #stage: Stage;
+  readonly #maxPreemptions: number;
+  readonly #reduces: boolean;
+  readonly #contention = new Contention();
+  #visited = new Visited();
+  #path: Node[] = [];
+  #bound = 0;
+  #unroll = LEAST_UNROLL;
+  #ended = false;
+
+  /** Without `reduces` none of the three rules is used, which gives the reference to test them against. */
+  constructor(stage: Stage, maxPreemptions: number, reduces = true) {
+    this.#stage = stage;
+    this.#maxPreemptions = maxPreemptions;
+    this.#reduces = reduces;
+  }
+
+  plan(): Plan | undefined {
+    return this.#ended ? undefined : { script: this.#path.map(({ choice }) => choice), unroll: this.#unroll };
+  }
+
+  learn(): void {
+    const stage = this.#stage;
+    const { trace } = stage;
+    const states = hashStates(trace, stage.threads);
+    this.#path.forEach(({ state, choice }, step) => {
+      if (states[step]?.low !== state.low || trace.choiceAt(step) !== choice) throw notDeterministic();
+    });
+    const unrollNeeded = stage.read(Run.unrollNeeded);
+    const lockstepBegan = stage.read(Run.lockstepBegan);
+    if (unrollNeeded > stage.limits.maxSpins || lockstepBegan >= 0) this.hasGaps = true;
+    if (unrollNeeded > this.#unroll && unrollNeeded <= stage.limits.maxSpins) {
+      // What looked like spinning was a bounded loop, and another thread might cut in at any of its turns.
+      this.#unroll = unrollNeeded;
+      this.#beginPass();
+      return;
+    }
+    this.#contention.learn(trace, Math.max(this.#path.length - 1, 0));
+    this.#descend(states, lockstepBegan >= 0 ? lockstepBegan : trace.length);
+    if (!this.#backtrack()) this.#endPass();
+  }
+
+  /** Extends the path along the trace, as far as it is new. */
+  #descend(states: readonly Hash[], end: number): void {
+    const { trace, limits } = this.#stage;
+    for (let step = this.#path.length; step < end; step++) {
+      const parent = this.#path.at(-1);
+      const node: Node = {
+        state: states[step] as Hash,
+        current: parent === undefined ? NOBODY : parent.choice < KILL ? parent.choice : parent.current,
+        costly: trace.get(step, Field.costly),
+        preemptionsLeft: parent ? preemptionsAfter(parent) : this.#bound,
+        killsLeft: parent ? parent.killsLeft - Number(parent.choice >= KILL) : limits.maxKills,
+        untried: [],
+        choice: trace.choiceAt(step),
+      };
+      this.#addAlternatives(node, step);
+      this.#path.push(node);
+      if (!this.#isNew(node)) return;
+    }
+  }
+
+  #addAlternatives(node: Node, step: number): void {
+    const { trace } = this.#stage;
+    let threads = trace.get(step, Field.free);
+    if (node.costly !== 0 && !this.#isPointlessToPreempt(node, step)) {
+      if (node.preemptionsLeft > 0) threads |= node.costly;
+      else this.metBound = true;
+    }
+    node.untried.push(...members(threads & ~(1 << node.choice)));
+    if (node.killsLeft > 0) node.untried.push(...members(trace.get(step, Field.alive)).map((thread) => KILL + thread));
+  }
+
+  #isPointlessToPreempt({ current, choice, killsLeft }: Node, step: number): boolean {
+    if (!this.#reduces || choice !== current) return false;
+    const { trace } = this.#stage;
+    const before = trace.get(step - 1, Field.op);
+    if ((before === Op.start || before === Op.wake) && trace.get(step - 1, Field.flags) === 0) return true;
+    // A thread that is preempted and then killed never takes the step, so the step can't be moved.
+    return killsLeft === 0 && this.#contention.isPrivate(trace, step);
+  }
+
+  #isNew(node: Node): boolean {
+    if (!this.#reduces) return true;
+    // A kill leaves the turn where it was, and whose it is decides what costs a preemption next.
+    const transition = fold(fold(node.state, node.choice), node.choice < KILL ? NOBODY : node.current);
+    return this.#visited.add(transition, preemptionsAfter(node));
+  }
+
+  /** Moves on to the deepest choice not yet tried, if there is one. */
+  #backtrack(): boolean {
+    for (let node = this.#path.at(-1); node; node = this.#path.at(-1)) {
+      const choice = node.untried.shift();
+      if (choice === undefined) this.#path.pop();
+      else {
+        node.choice = choice;
+        if (this.#isNew(node)) return true;
+      }
+    }
+    return false;
+  }
+
+  #endPass(): void {
+    if (this.metBound && this.#bound < this.#maxPreemptions) {
+      this.#bound = this.#bound < LAST_SHALLOW_BOUND ? this.#bound + 1 : this.#maxPreemptions;
+    } else if (!this.#contention.misjudged) {
+      this.#ended = true;
+      this.complete = !this.hasGaps;
+      return;
+    }
+    this.#beginPass();
+  }
+
+  #beginPass(): void {
+    this.#path = [];
+    this.#visited = new Visited();
+    this.metBound = false;
+    this.#contention.misjudged = false;
+  }
+}
+
+function preemptionsAfter({ preemptionsLeft, costly, choice }: Node): number {
+  return preemptionsLeft - Number(choice < KILL && includes(costly, choice));
+}
