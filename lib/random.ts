@@ -11,7 +11,7 @@ export interface Random {
 }
 
 /** How many 32-bit words a generator's state takes. */
-export const RANDOM_WORDS = 4;
+const RANDOM_WORDS = 4;
 
 const TWO_TO_32 = 2 ** 32;
 /** The generator starts badly from similar states; this many draws make them unrelated. */
@@ -22,8 +22,8 @@ const WARM_UP_DRAWS = 15;
  * gives, so that it can live in shared memory and outlast a thread.
  */
 export class SeededRandom implements Random {
-  readonly #words: Int32Array;
-  readonly #at: number;
+  #words: Int32Array;
+  #at: number;
 
   constructor(words: Int32Array = new Int32Array(RANDOM_WORDS), at = 0) {
     this.#words = words;
@@ -35,6 +35,12 @@ export class SeededRandom implements Random {
     this.#words.set([stream, seed % TWO_TO_32, Math.floor(seed / TWO_TO_32), 1], this.#at);
     for (let draw = 0; draw < WARM_UP_DRAWS; draw++) this.next();
     return this;
+  }
+
+  /** Carries on with a private copy of its state, so that the memory that it was in can be used for something else. */
+  detach(): void {
+    this.#words = this.#words.slice(this.#at, this.#at + RANDOM_WORDS);
+    this.#at = 0;
   }
 
   next(): number {

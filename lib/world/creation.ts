@@ -1,0 +1,73 @@
+// Makes records. A place or person is filled in where nobody looks and then counted by one last write, so the
+// directory, which takes no lock and believes only what is counted, never finds half of one.
+import type { Engine } from './engine.js';
+import { Header, HolderWord, ItemWord, itemAt, PersonWord, PlaceWord, personAt, placeAt, TextWord } from './layout.js';
+import { append } from './lists.js';
+import { STARTING_MONEY } from './money.js';
+import { Halt } from './refusal.js';
+import type { Store } from './store.js';
+
+function nextIndex(store: Store, counter: Header, capacity: number, what: string): number {
+  store.lockRegistry();
+  const index = store.read(counter);
+  if (index >= capacity) throw new Halt(`the world is full: it has room for ${capacity} ${what}`);
+  return index;
+}
+
+/** Makes a place with no exits, whose id must be free, and commits. */
+export function createPlace({ store, texts }: Engine, kind: number, id: string, name = id): number {
+  const index = nextIndex(store, Header.places, store.layout.capacity.places, 'places');
+  const place = placeAt(store.layout, index);
+  const idText = texts.intern(id);
+  store.clear(place, PlaceWord.size);
+  store.initialize(place + HolderWord.lock, index);
+  store.initialize(place + HolderWord.name, name === id ? idText : texts.intern(name));
+  store.initialize(place + PlaceWord.id, idText);
+  store.initialize(place + PlaceWord.kind, kind);
+  store.initialize(place + PlaceWord.hasPlainExits, 1);
+  store.initialize(idText + TextWord.place, place);
+  store.publish(Header.places, index + 1);
+  return place;
+}
+
+/** Makes a person, whose name must be free, and commits. */
+export function createPerson({ store, texts, rules }: Engine, kind: number, name: string, place: number): number {
+  const { layout } = store;
+  const index = nextIndex(store, Header.people, layout.capacity.people, 'people');
+  const person = personAt(layout, index);
+  const nameText = texts.intern(name);
+  store.clear(person, layout.personSize);
+  store.initialize(person + HolderWord.lock, layout.capacity.places + index);
+  store.initialize(person + HolderWord.name, nameText);
+  store.initialize(person + PersonWord.place, place);
+  store.initialize(person + PersonWord.kind, kind);
+  store.writeNumber(person + PersonWord.money, STARTING_MONEY);
+  store.initialize(nameText + TextWord.person, person);
+  if (rules.isShop(kind)) store.noteShopMove();
+  store.publish(Header.people, index + 1);
+  return person;
+}
+
+/** Makes an item in the list of a holder whose lock is held. It is part of the current command, and undone with it. */
+export function createItem(
+  { store, texts }: Engine,
+  kind: number,
+  name: string,
+  value: number,
+  holder: number,
+): number {
+  const index = nextIndex(store, Header.items, store.layout.capacity.items, 'items');
+  const item = itemAt(store.layout, index);
+  const nameText = texts.intern(name);
+  store.clear(item, ItemWord.size);
+  store.initialize(item + ItemWord.kind, kind);
+  store.initialize(item + ItemWord.name, nameText);
+  store.initialize(item + ItemWord.id, -store.read(Header.nextItemId));
+  store.initialize(item + ItemWord.namesake, store.read(nameText + TextWord.newestItem));
+  store.writeNumber(item + ItemWord.value, value);
+  store.write(nameText + TextWord.newestItem, item);
+  store.add(Header.nextItemId, 1);
+  store.write(Header.items, index + 1);
+  append(store, holder, item);
+  return item;
+}
