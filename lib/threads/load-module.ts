@@ -32,6 +32,13 @@ export function moduleUrl(role: string, location: ModuleLocation): string {
   return href;
 }
 
+/** For an option that is one of some `names` or else a module: gives the name, or the module's URL. */
+export function nameOrModule(role: string, value: unknown, names: readonly string[]): string {
+  if (typeof value === 'string' && names.includes(value)) return value;
+  if (value instanceof URL || (typeof value === 'string' && /[./\\]|^data:/.test(value))) return moduleUrl(role, value);
+  throw invalidOption(role, `${names.join(', ')} or the path of a module`, value);
+}
+
 /** Imports a user's `.js` or `.ts` module and returns its default export. */
 export async function loadDefaultExport(role: string, href: string): Promise<unknown> {
   let exports: { default?: unknown };

@@ -1,0 +1,40 @@
+#!/usr/bin/env node
+// The `chestlock` command. Each subcommand loads its heavy parts only when it runs.
+import { createRequire } from 'node:module';
+import { Command, CommanderError } from 'commander';
+import { ChestlockError, InputError } from '../errors.js';
+import { complain, EXIT } from './output.js';
+import { addPlayCommand } from './play.js';
+import { addWorldCommand } from './world.js';
+
+const { version, description } = createRequire(import.meta.url)('../../../package.json');
+
+// A reader that has seen enough, such as `head`, is no error.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE') throw error;
+    process.exit();
+  });
+}
+
+const program = new Command('chestlock')
+  .description(description)
+  .version(version)
+  .exitOverride()
+  .configureOutput({ outputError: (text) => complain('error', text.replace(/^error: /, '')) });
+addPlayCommand(program);
+addWorldCommand(program);
+
+try {
+  if (process.argv.length > 2) await program.parseAsync();
+  else program.outputHelp();
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : EXIT.badInput;
+  } else if (error instanceof ChestlockError) {
+    complain('error', error.message);
+    process.exitCode = error instanceof InputError ? EXIT.badInput : EXIT.fault;
+  } else {
+    throw error;
+  }
+}

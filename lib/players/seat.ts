@@ -1,0 +1,106 @@
+// One thread's whole part in a game: load, set up, wait for the start, and play.
+import { threadId } from 'node:worker_threads';
+import { type Endpoint, wrap } from 'comlink';
+import { toErrorData } from '../errors.js';
+import { loadLock, loadRules } from '../threads/user-modules.js';
+import { connect, type Engine } from '../world/engine.js';
+import { openLocks, type WorldLocks } from '../world/locks.js';
+import { UserLocks } from '../world/user-locks.js';
+import { Activity, Board, clock } from './board.js';
+import { Player } from './player.js';
+import type { GameHandle, Host, SeatResult, SeatTask } from './seat-task.js';
+import { SharedTerminal } from './shared-terminal.js';
+import { builtInStrategy, loadStrategy } from './strategies.js';
+import type { Strategy } from './strategy.js';
+import type { Surroundings } from './turn.js';
+import { FreeOrder, OneAtATime, type TurnOrder } from './turn-order.js';
+
+/** Opens a game's world locks, of whichever kind. */
+export async function openGameLocks({ locks }: GameHandle): Promise<WorldLocks> {
+  return locks.mode === 'module' ? new UserLocks(await loadLock(locks.href), locks.buffer) : openLocks(locks);
+}
+
+async function connectToWorld(game: GameHandle, { seat }: Surroundings): Promise<Engine> {
+  const engine = connect(game.world, await openGameLocks(game), await loadRules(game.rules));
+  engine.store.observer = {
+    waitBegins: () => {
+      seat.activity = Activity.blocked;
+    },
+    waitEnds: () => {
+      seat.activity = Activity.running;
+    },
+  };
+  return engine;
+}
+
+async function loadPlayers(task: SeatTask, around: Surroundings, host: Host): Promise<Player[]> {
+  const engine = await connectToWorld(task.game, around);
+  const strategies = new Map<string, Strategy<unknown>>();
+  const players: Player[] = [];
+  for (const seated of task.players) {
+    around.board.setThread(seated.index, threadId);
+    let strategy = strategies.get(seated.strategy) ?? builtInStrategy(seated.strategy);
+    if (strategy === undefined) {
+      around.seat.begin(seated.index);
+      around.seat.isLoading = true;
+      strategy = await loadStrategy(seated.strategy);
+      around.seat.isLoading = false;
+      strategies.set(seated.strategy, strategy);
+    }
+    players.push(new Player(seated, strategy, engine, around, host));
+  }
+  return players;
+}
+
+/** Plays moves until one has to be waited for, and gives its promise; or until there are no more. */
+function playWhileSynchronous(order: TurnOrder): Promise<void> | undefined {
+  for (let player = order.next(); player !== undefined; player = order.next()) {
+    const pending = player.move();
+    if (pending !== undefined) return pending.then(order.done.bind(order, player));
+    order.done(player);
+  }
+  return undefined;
+}
+
+async function play({ seat: index }: SeatTask, { board, seat, settings }: Surroundings, all: Player[]): Promise<void> {
+  for (const player of all) await player.setUp();
+  seat.activity = Activity.blocked;
+  board.arrive(index);
+  board.waitForStart();
+  const players = all.filter((player) => player.isPlaying);
+  const order =
+    settings.order === 'free'
+      ? new FreeOrder(board, players)
+      : new OneAtATime(board, index, players, settings.order === 'turns');
+  for (let pending = playWhileSynchronous(order); pending; pending = playWhileSynchronous(order)) await pending;
+  seat.endMs = clock();
+}
+
+/** A worker's console reaches the main thread only while its event loop turns, and is lost when the thread ends. */
+async function flushConsole(): Promise<void> {
+  for (const stream of [process.stdout, process.stderr]) {
+    if (stream.writableLength > 0) await new Promise((resolve) => stream.write('', resolve));
+  }
+}
+
+/** The task that the pool runs for each seat. */
+export async function playSeat(task: SeatTask): Promise<SeatResult> {
+  const { game, port } = task;
+  const host = wrap<Host>(port as unknown as Endpoint);
+  const board = new Board(game.board);
+  const seat = board.seat(task.seat);
+  const around = { settings: game.settings, board, seat, terminal: new SharedTerminal(game, host, seat) };
+  let players: Player[] = [];
+  try {
+    players = await loadPlayers(task, around, host);
+    await play(task, around, players);
+    return undefined;
+  } catch (thrown) {
+    return toErrorData(thrown);
+  } finally {
+    seat.activity = Activity.excused;
+    for (const player of players) player.leave();
+    port.close();
+    await flushConsole();
+  }
+}

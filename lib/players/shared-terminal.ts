@@ -1,0 +1,109 @@
+import { ChestlockError } from '../errors.js';
+import { Mutex } from '../sync/index.js';
+import { plainText } from '../terminal/plain-text.js';
+import { Ring } from '../terminal/ring.js';
+import { Activity, type SeatRecord } from './board.js';
+import type { GameHandle, Host } from './seat-task.js';
+import type { Terminal } from './strategy.js';
+
+function misuse(message: string): ChestlockError {
+  return new ChestlockError('ERR_TERMINAL_MISUSE', message);
+}
+
+/** A seat's side of the one terminal. */
+export class SharedTerminal {
+  readonly #lock: Mutex;
+  readonly #ring: Ring;
+  readonly #host: Host;
+  readonly #seat: SeatRecord;
+  /** What the present holder was given. It stops working when the lock is released. */
+  #grant: Terminal | undefined;
+  #isAsking = false;
+
+  constructor({ terminalLock, ring }: GameHandle, host: Host, seat: SeatRecord) {
+    this.#lock = Mutex.from(terminalLock);
+    this.#ring = new Ring(ring);
+    this.#host = host;
+    this.#seat = seat;
+  }
+
+  get isHeld(): boolean {
+    return this.#grant !== undefined;
+  }
+
+  /** Prints lines together, taking the lock unless it is held. */
+  say(lines: readonly unknown[]): void {
+    if (lines.length === 0) return;
+    const bytes = Buffer.from(`${plainText(lines.map(String).join('\n'))}\n`);
+    if (this.isHeld) this.#write(bytes);
+    else this.hold(() => this.#write(bytes));
+  }
+
+  /** Holds the lock until `use` returns, or its promise settles. */
+  hold<Result>(use: (terminal: Terminal) => Result): Result {
+    if (this.isHeld) throw misuse('withTerminal() was called while the terminal was held');
+    const grant = this.#acquire();
+    const release = (): void => {
+      if (this.#grant === grant) this.release();
+    };
+    let result: Result | undefined;
+    try {
+      result = use(grant);
+      if (!(result instanceof Promise)) return result;
+      const settled = result.finally(release);
+      // If the strategy doesn't await it, the move fails for that; an unhandled rejection would kill the whole thread.
+      settled.catch(() => {});
+      return settled as Result;
+    } finally {
+      if (!(result instanceof Promise)) release();
+    }
+  }
+
+  /** Releases the lock, if it is held. */
+  release(): void {
+    if (!this.isHeld) return;
+    this.#grant = undefined;
+    this.#isAsking = false;
+    this.#lock.unlock();
+  }
+
+  #acquire(): Terminal {
+    this.#seat.activity = Activity.blocked;
+    this.#lock.lock({ recover: () => this.#ring.endLine() });
+    this.#seat.activity = Activity.running;
+    const checkHeld = (): void => {
+      if (this.#grant !== grant) throw misuse('the terminal was used after withTerminal() had ended');
+    };
+    const grant: Terminal = {
+      say: (...lines) => {
+        checkHeld();
+        this.say(lines);
+      },
+      ask: (question, options) => {
+        checkHeld();
+        if (this.#isAsking) throw misuse('ask() was called before the last question was answered');
+        return this.#ask(grant, String(question), options?.completions?.map(String) ?? []);
+      },
+    };
+    this.#grant = grant;
+    return grant;
+  }
+
+  async #ask(grant: Terminal, question: string, completions: readonly string[]): Promise<string | undefined> {
+    this.#isAsking = true;
+    this.#seat.activity = Activity.excused;
+    const answer = await this.#host.ask(question, completions);
+    if (this.#grant === grant) {
+      this.#isAsking = false;
+      this.#seat.activity = Activity.running;
+    }
+    return answer;
+  }
+
+  #write(bytes: Uint8Array): void {
+    const { activity } = this.#seat;
+    this.#seat.activity = Activity.excused;
+    this.#ring.write(bytes);
+    this.#seat.activity = activity;
+  }
+}

@@ -1,0 +1,29 @@
+import { invalidModule, loadDefaultExport } from '../threads/load-module.js';
+import { human } from './human.js';
+import { greedy } from './robots/greedy.js';
+import { random } from './robots/random.js';
+import { trader } from './robots/trader.js';
+import type { Strategy } from './strategy.js';
+
+const BUILT_IN = { random, greedy, trader, human };
+
+/** The name of a built-in strategy. */
+export type StrategyName = keyof typeof BUILT_IN;
+
+export const STRATEGY_NAMES = Object.keys(BUILT_IN) as readonly StrategyName[];
+
+export function builtInStrategy(name: string): Strategy<unknown> | undefined {
+  return Object.hasOwn(BUILT_IN, name) ? (BUILT_IN[name as StrategyName] as Strategy<unknown>) : undefined;
+}
+
+/** Imports a strategy module, and checks its shape. */
+export async function loadStrategy(href: string): Promise<Strategy<unknown>> {
+  const strategy = (await loadDefaultExport('strategy', href)) as Strategy<unknown> | null;
+  if (typeof strategy?.move !== 'function') {
+    throw invalidModule('strategy', href, 'its default export must be an object with a move(turn) function');
+  }
+  if (strategy.setup !== undefined && typeof strategy.setup !== 'function') {
+    throw invalidModule('strategy', href, 'its setup must be a function');
+  }
+  return strategy;
+}

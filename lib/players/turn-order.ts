@@ -1,0 +1,106 @@
+// Who moves next. Under `turns`, threads hand the turn straight to one another through the board.
+import { Activity, type Board, NOBODY, type SeatRecord, Status } from './board.js';
+import type { Player } from './player.js';
+
+/** A seat's view of the schedule. */
+export interface TurnOrder {
+  /** Waits until one of the seat's players may move. Undefined means that none ever will. */
+  next(): Player | undefined;
+  /** Called when that player's move has ended. */
+  done(player: Player): void;
+}
+
+/** `free`: the seat's players take their moves one after another, whatever other seats do. */
+export class FreeOrder implements TurnOrder {
+  readonly #board: Board;
+  #players: readonly Player[];
+  #next = 0;
+  #hasRetired = false;
+
+  constructor(board: Board, players: readonly Player[]) {
+    this.#board = board;
+    this.#players = players;
+  }
+
+  next(): Player | undefined {
+    if (this.#next === this.#players.length) {
+      if (this.#hasRetired) this.#players = this.#players.filter((player) => player.isPlaying);
+      this.#hasRetired = false;
+      this.#next = 0;
+    }
+    return this.#board.isStopped ? undefined : this.#players[this.#next++];
+  }
+
+  done(player: Player): void {
+    if (!player.isPlaying) this.#hasRetired = true;
+  }
+}
+
+function nextPlaying(board: Board, after: number): number {
+  const { players } = board.handle;
+  for (let step = 1; step <= players; step++) {
+    const player = (after + step) % players;
+    if (board.statusOf(player) === Status.playing) return player;
+  }
+  return NOBODY;
+}
+
+/**
+ * Moves the round robin's turn past any players who are out, and gives its holder. Whoever passes the turn calls this
+ * afterwards, and so does main after it marks a dead player: one of the two must see the other's write.
+ */
+export function settleTurn(board: Board): number {
+  for (;;) {
+    const { turn } = board;
+    if (turn === NOBODY || board.statusOf(turn) === Status.playing) return turn;
+    board.passTurn(turn, nextPlaying(board, turn));
+  }
+}
+
+/** How often a seat looks at the turn before it sleeps. A few microseconds: less than being woken takes. */
+const LOOKS_BEFORE_SLEEP = 100;
+
+/** `turns`, and a user's schedule: one player moves at a time, in the whole game. */
+export class OneAtATime implements TurnOrder {
+  readonly #board: Board;
+  readonly #seat: number;
+  readonly #record: SeatRecord;
+  readonly #players: Map<number, Player>;
+  readonly #isRoundRobin: boolean;
+
+  constructor(board: Board, seat: number, players: readonly Player[], isRoundRobin: boolean) {
+    this.#board = board;
+    this.#seat = seat;
+    this.#record = board.seat(seat);
+    this.#players = new Map(players.map((player) => [player.index, player]));
+    this.#isRoundRobin = isRoundRobin;
+    // A player whose setup failed may hold the first turn.
+    this.#announce();
+  }
+
+  next(): Player | undefined {
+    const board = this.#board;
+    this.#record.activity = Activity.blocked;
+    for (let looks = 0; this.#players.size > 0; looks++) {
+      const bell = board.bell(this.#seat);
+      if (board.isStopped) break;
+      const player = this.#players.get(board.turn);
+      if (player !== undefined) return player;
+      if (looks >= LOOKS_BEFORE_SLEEP) board.waitForBell(this.#seat, bell);
+    }
+    return undefined;
+  }
+
+  done({ index, isPlaying }: Player): void {
+    if (!isPlaying) this.#players.delete(index);
+    this.#board.passTurn(index, this.#isRoundRobin ? nextPlaying(this.#board, index) : NOBODY);
+    this.#announce();
+  }
+
+  #announce(): void {
+    const board = this.#board;
+    const turn = this.#isRoundRobin ? settleTurn(board) : NOBODY;
+    const seat = turn === NOBODY ? NOBODY : board.seatOf(turn);
+    if (seat !== this.#seat) board.ringBell(seat);
+  }
+}

@@ -1,0 +1,73 @@
+import stringWidth from 'string-width';
+import { plainLine } from '../terminal/plain-text.js';
+
+/** One column of a table. */
+export interface Column<Row> {
+  readonly title: string;
+  readonly cell: (row: Row) => string | number;
+  /** Figures go to the right. */
+  readonly isFigure?: boolean;
+}
+
+const GAP = '  ';
+/** A text column is never squeezed below this. */
+const NARROWEST = 6;
+
+function clip(text: string, width: number): string {
+  if (stringWidth(text) <= width) return text;
+  let kept = '';
+  for (const { segment } of new Intl.Segmenter().segment(text)) {
+    if (stringWidth(kept + segment) >= width) break;
+    kept += segment;
+  }
+  return `${kept}…`;
+}
+
+/** Narrows the widest text column, again and again, until the table fits. Figures are never cut. */
+function squeeze(widths: number[], isFigure: readonly boolean[], maxWidth: number): void {
+  const excess = (): number => widths.reduce((sum, width) => sum + width + GAP.length, -GAP.length) - maxWidth;
+  for (let index = 0; index < widths.length; index++) {
+    if (!isFigure[index]) widths[index] = Math.min(widths[index] as number, maxWidth);
+  }
+  while (excess() > 0) {
+    const widest = Math.max(...widths.filter((_, index) => !isFigure[index]));
+    if (widest <= NARROWEST) return;
+    widths[widths.findLastIndex((width, index) => width === widest && !isFigure[index])] = widest - 1;
+  }
+}
+
+/**
+ * Lays rows out in columns, the first line being the titles. Cells are made safe for a terminal. It takes time in
+ * proportion to the rows, which cli-table3 doesn't: a result list can have 10,000.
+ */
+export function renderColumns<Row>(
+  columns: readonly Column<Row>[],
+  rows: readonly Row[],
+  maxWidth = Number.POSITIVE_INFINITY,
+): string[] {
+  const cells = [
+    columns.map(({ title }) => title),
+    ...rows.map((row) => columns.map(({ cell }) => plainLine(String(cell(row))))),
+  ];
+  const isFigure = columns.map((column) => column.isFigure ?? false);
+  const widths = columns.map((_, index) =>
+    cells.reduce((most, line) => Math.max(most, stringWidth(line[index] ?? '')), 0),
+  );
+  squeeze(widths, isFigure, maxWidth);
+  const fit = (cell: string, index: number): string => {
+    const text = clip(cell, widths[index] as number);
+    const padding = ' '.repeat(Math.max(0, (widths[index] as number) - stringWidth(text)));
+    return isFigure[index] ? padding + text : text + padding;
+  };
+  return cells.map((line) => line.map(fit).join(GAP).trimEnd());
+}
+
+/** A whole number with its thousands marked, the same in every locale. */
+export function figure(number: number): string {
+  return String(Math.round(number)).replace(/\B(?=(\d{3})+$)/g, ',');
+}
+
+/** `1 move`, `2 moves`. */
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${figure(count)} ${count === 1 ? noun : plural}`;
+}

@@ -1,0 +1,52 @@
+import { plainLine, plainText } from '../terminal/plain-text.js';
+import type { PlaceSnapshot, WorldSnapshot } from '../world/snapshot.js';
+import type { Item } from '../world/views.js';
+import { counted } from './columns.js';
+
+function listItems(items: readonly Item[]): string {
+  return items.map(({ name, value }) => `${name} (${value})`).join(', ');
+}
+
+function listPlace({ id, name, kind, description, exits, items }: PlaceSnapshot, others: readonly string[]): string[] {
+  const ways = exits.map(({ verb, to, key }) => `${verb} to ${to}${key === undefined ? '' : ` with ${key}`}`);
+  const details = [
+    `Exits: ${ways.join(', ') || 'none'}`,
+    ...(items.length > 0 ? [`Chest: ${listItems(items)}`] : []),
+    ...others,
+  ];
+  const text = description === '' ? [] : plainText(description).split('\n');
+  return [
+    plainLine(`${id}. ${name} (${kind})`),
+    ...[...text, ...details.map(plainLine)].map((line) => `   ${line}`.trimEnd()),
+    '',
+  ];
+}
+
+/** Every place with what is in it, and then the totals. */
+export function renderWorld({ places, people, puzzles }: WorldSnapshot): string[] {
+  const others = new Map<string | undefined, string[]>();
+  const add = (place: string | undefined, line: string): void => {
+    if (!others.has(place)) others.set(place, []);
+    others.get(place)?.push(line);
+  };
+  for (const { name, kind, place, items } of people) {
+    add(place, `Person: ${name}, ${kind}${items.length > 0 ? `, with ${listItems(items)}` : ''}`);
+  }
+  for (const { name, place, items } of puzzles)
+    add(place, `Puzzle: ${name}${items.length > 0 ? `, for ${listItems(items)}` : ''}`);
+
+  const totals = [
+    counted(places.length, 'place'),
+    counted(
+      places.reduce((sum, { exits }) => sum + exits.length, 0),
+      'exit',
+    ),
+    counted(
+      [...places, ...people, ...puzzles].reduce((sum, { items }) => sum + items.length, 0),
+      'item',
+    ),
+    counted(puzzles.length, 'puzzle'),
+    counted(people.length, 'person', 'people'),
+  ];
+  return [...places.flatMap((place) => listPlace(place, others.get(place.id) ?? [])), `${totals.join(', ')}.`];
+}

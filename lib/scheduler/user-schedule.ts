@@ -1,0 +1,41 @@
+import { describeValue, InputError } from '../errors.js';
+import { type Board, NOBODY, Status } from '../players/board.js';
+import type { Schedule } from './options.js';
+
+const TURNS_BETWEEN_BREATHS = 256;
+
+/**
+ * Grants one turn after another as a user's schedule chooses, until `over` aborts. From then on it leaves the board
+ * alone, since its memory may belong to the next game.
+ */
+export async function grantTurns(
+  board: Board,
+  names: readonly string[],
+  schedule: Schedule,
+  over: AbortSignal,
+): Promise<void> {
+  const indexes = new Map(names.map((name, index) => [name, index]));
+  let granted = 0;
+  while (!over.aborted) {
+    const bell = board.bell(NOBODY);
+    const { turn } = board;
+    if (board.startMs === 0 || (turn !== NOBODY && board.statusOf(turn) === Status.playing)) {
+      await board.waitForMainBell(bell);
+      continue;
+    }
+    const ready = names.filter((_, player) => board.statusOf(player) === Status.playing);
+    if (ready.length === 0) return;
+    const name = await schedule.next([...ready]);
+    if (over.aborted) return;
+    if (name === undefined || !ready.includes(name)) {
+      const message = `the schedule chose ${describeValue(name)}, who is not one of the ready players`;
+      throw new InputError('ERR_INVALID_SCHEDULE', message);
+    }
+    const player = indexes.get(name) as number;
+    // A player who has just finished hands the turn back at any moment.
+    if (!board.passTurn(turn, player)) board.passTurn(NOBODY, player);
+    board.ringBell(board.seatOf(player));
+    // A quick seat may be done before the next look, and a loop that never waited would starve timers and signals.
+    if (++granted % TURNS_BETWEEN_BREATHS === 0) await new Promise(setImmediate);
+  }
+}

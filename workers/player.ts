@@ -1,0 +1,1 @@
+export { playSeat as default } from '../lib/players/seat.js';
