@@ -11,7 +11,7 @@ export interface Random {
 }
 
 /** How many 32-bit words a generator's state takes. */
-const RANDOM_WORDS = 4;
+export const RANDOM_WORDS = 4;
 
 const TWO_TO_32 = 2 ** 32;
 /** The generator starts badly from similar states; this many draws make them unrelated. */
