@@ -1,5 +1,5 @@
 import { badFile, type Line, type SourceFile, unexpected } from './source-file.js';
-import { isComment, isId, isNumber, isRule, NO_NAME, toText } from './tokens.js';
+import { isComment, isFlag, isId, isNumber, isRule, NO_NAME, toText } from './tokens.js';
 
 /** The record that the native, course and Stanford files share: an id, a name, text, and then sections. */
 export interface Block {
@@ -12,6 +12,8 @@ export interface Block {
   readonly lists: Line[];
   /** How many ruled lines it has. */
   rules: number;
+  /** How many of them come before its entries. */
+  rulesBeforeEntries?: number;
 }
 
 /** What differs between the files that are made of blocks. */
@@ -112,10 +114,9 @@ export class BlockScanner {
   }
 
   #readSections(block: Block): void {
-    let entriesAfterRule = -1;
     let afterRule = false;
     for (let line = this.#lines[this.#at]; line !== undefined; line = this.#lines[this.#at]) {
-      if (isComment(line.text)) {
+      if (isComment(line.text) || isFlag(line.text)) {
         this.#at++;
         continue;
       }
@@ -126,10 +127,10 @@ export class BlockScanner {
         while (this.#at < listEnd) block.lists.push(this.#lines[this.#at++] as Line);
         continue;
       } else if (isId(line.text) || !this.#syntax.isEntry(line.text)) return;
-      else if (entriesAfterRule >= 0 && entriesAfterRule !== block.rules) {
+      else if ((block.rulesBeforeEntries ?? block.rules) !== block.rules) {
         throw unexpected(line, `the id of the next ${this.#syntax.noun} alone on a line, and then its name`);
       } else {
-        entriesAfterRule = block.rules;
+        block.rulesBeforeEntries = block.rules;
         block.entries.push(line);
       }
       this.#at++;

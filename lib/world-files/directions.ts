@@ -14,6 +14,9 @@ const SHORT_FORMS = new Map([
 /** The verbs that are directions. */
 export const DIRECTIONS: readonly string[] = [...SHORT_FORMS.values(), 'IN', 'OUT'];
 
+/** The four main directions, clockwise. */
+export const COMPASS: readonly string[] = DIRECTIONS.slice(0, 4);
+
 /** A word as a verb: in upper case, and in full if it is short for a direction. */
 export function toVerb(word: string): string {
   const verb = word.toUpperCase();

@@ -7,6 +7,7 @@ import type {
   PuzzleDefinition,
 } from '../world/definition.js';
 import { LIMITS } from '../world/limits.js';
+import { isNumber } from './tokens.js';
 
 /** Something in a world's files that was left out, assumed or is likely a mistake. */
 export interface WorldWarning {
@@ -32,6 +33,9 @@ export interface DraftPlace extends Located<Writable<PlaceDefinition>> {
   exits: Located<Writable<ExitDefinition>>[];
 }
 
+/** Places by a field in lower case. It holds `undefined` where several have the same. */
+type LooseIndex = Map<string | undefined, DraftPlace | undefined>;
+
 /** Past this many warnings for one file, the rest are only counted. */
 const MAX_WARNINGS_PER_FILE = 100;
 
@@ -49,8 +53,7 @@ export class Draft {
   /** Items from a list that has no rooms, and whose chests the loader's seed deals. */
   readonly toDeal: DraftItem[] = [];
   readonly #placesById = new Map<string, DraftPlace>();
-  /** Holds `undefined` where ids differ only in letter case. */
-  #placesByFoldedId: Map<string, DraftPlace | undefined> | undefined;
+  #looseIndexes: [LooseIndex, LooseIndex] | undefined;
   readonly #warnings: WorldWarning[] = [];
   readonly #warningCounts = new Map<string, number>();
 
@@ -74,18 +77,13 @@ export class Draft {
     checkLimit('people', this.people.push({ record, at }), at);
   }
 
-  /** The place with this id, or else the only one that has it in another letter case. Call it once all are added. */
+  /** The place with this id, or else the only one with it as id or name in any letter case. Call it once all are added. */
   findPlace(id: string): DraftPlace | undefined {
     const exact = this.#placesById.get(id);
-    if (exact !== undefined) return exact;
-    if (this.#placesByFoldedId === undefined) {
-      this.#placesByFoldedId = new Map();
-      for (const place of this.places) {
-        const folded = place.record.id.toLowerCase();
-        this.#placesByFoldedId.set(folded, this.#placesByFoldedId.has(folded) ? undefined : place);
-      }
-    }
-    return this.#placesByFoldedId.get(id.toLowerCase());
+    if (exact !== undefined || isNumber(id)) return exact;
+    this.#looseIndexes ??= [indexLoosely(this.places, 'id'), indexLoosely(this.places, 'name')];
+    const [byId, byName] = this.#looseIndexes;
+    return byId.get(id.toLowerCase()) ?? byName.get(id.toLowerCase());
   }
 
   warn(at: FileLocation, cause: string): void {
@@ -100,6 +98,15 @@ export class Draft {
       .map(([file, count]) => toWarning({ file }, `and ${count - MAX_WARNINGS_PER_FILE} more warnings`));
     return [...this.#warnings, ...rest];
   }
+}
+
+function indexLoosely(places: readonly DraftPlace[], field: 'id' | 'name'): LooseIndex {
+  const index: LooseIndex = new Map();
+  for (const place of places) {
+    const key = place.record[field]?.toLowerCase();
+    index.set(key, index.has(key) ? undefined : place);
+  }
+  return index;
 }
 
 function toWarning(at: FileLocation, cause: string): WorldWarning {

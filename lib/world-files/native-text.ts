@@ -97,7 +97,7 @@ function textLine(text: string): string {
 }
 
 function id(text: string): string {
-  return isId(text) && toId(text) === text ? text : toEscape(text);
+  return isId(text) && !isFlag(text) && toId(text) === text ? text : toEscape(text);
 }
 
 function word(text: string): string {

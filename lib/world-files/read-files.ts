@@ -1,5 +1,6 @@
 import { createRandom } from '../random.js';
-import type { WorldDefinition } from '../world/definition.js';
+import { END_OF_GAME, type WorldDefinition } from '../world/definition.js';
+import { isDirection } from './directions.js';
 import type { Draft } from './draft.js';
 import type { WorldFiles } from './find-files.js';
 import { finishDraft } from './finish-draft.js';
@@ -14,7 +15,7 @@ import { tableItems } from './readers/table-items.js';
 import { tablePuzzles } from './readers/table-puzzles.js';
 import { delimitedRooms, stackedRooms } from './readers/table-rooms.js';
 import { badFile, type Line, readSource, unexpected } from './source-file.js';
-import { isComment } from './tokens.js';
+import { isComment, isNumber } from './tokens.js';
 
 /** Reads a world's text files into `draft`, and gives its definition. In each list, the first reader that fits wins. */
 export async function readFiles(files: WorldFiles, draft: Draft, seed: number): Promise<WorldDefinition> {
@@ -52,10 +53,14 @@ async function readCompanion(file: string | undefined, readers: readonly Reader[
 }
 
 /** Rooms without one exit were most likely not understood, unless each has the empty section that says so. */
-function checkHasExits({ places, layout }: Draft): void {
+function checkHasExits(draft: Draft): void {
+  const { places, layout } = draft;
   const [first, second] = places;
-  if (first === undefined || layout === 'native' || places.some(({ exits }) => exits.length > 0)) return;
-  if (second === undefined && /^\d+$/.test(first.record.id)) return;
+  const leadsSomewhere = (to: string): boolean =>
+    isNumber(to) || to.toUpperCase() === END_OF_GAME || draft.findPlace(to) !== undefined;
+  if (first === undefined || places.some(({ exits }) => exits.some(({ record }) => leadsSomewhere(record.to)))) return;
+  if (second === undefined && isNumber(first.record.id)) return;
+  if (layout === 'native' && places.every(({ exits }) => exits.every(({ record }) => isDirection(record.verb)))) return;
   throw badFile(
     first.at,
     'found no exits; expected lines or cells such as "NORTH 2", four room numbers in each row, or an Exits file',

@@ -11,6 +11,8 @@ const ID = /^[\p{L}\p{N}][\p{L}\p{N}\p{M}_.'-]*$/u;
 export const isRule = (text: string): boolean => /^[-_+=]+$/.test(text);
 export const isComment = (text: string): boolean => text.startsWith('#');
 export const isNumber = (text: string): boolean => /^-?\d+$/.test(text);
+/** A number, or a number after a letter or two, as in `R12`. */
+export const isCode = (text: string): boolean => /^(?:\p{L}{1,2}[-_]?)?\d+$/u.test(text);
 export const isFlag = (text: string): boolean => /^(?:true|false)$/i.test(text);
 export const isId = (text: string): boolean => ID.test(text) || readEscape(text) !== undefined;
 

@@ -1,7 +1,7 @@
 import { describeValue } from '../../errors.js';
 import { ANY_VERB, END_OF_GAME, FORCED } from '../../world/definition.js';
 import { type Block, BlockScanner, type BlockSyntax, joinText, startsWithId } from '../blocks.js';
-import { isDirection } from '../directions.js';
+import { COMPASS, isDirection } from '../directions.js';
 import type { Draft } from '../draft.js';
 import { parseExitLine } from '../exit-line.js';
 import type { Reader } from '../reader.js';
@@ -21,8 +21,12 @@ export const blockRooms: Reader = {
     let isStanford = true;
     let isNative = true;
     for (const block of new BlockScanner(source, roomSyntax(source, draft, isRuled))) {
-      if (!isRuled && isNumber(block.name.text)) throw unexpected(block.name, `the name of room ${block.id.text}`);
-      isStanford &&= block.rules === 1;
+      // A number for a name shows a title, a count or a list of numbers. Later on, rules vouch for it.
+      const isSuspect = isNumber(block.name.text)
+        ? !isRuled || draft.places.length === 0
+        : block.rules === 0 && isPlainRoomEntry(block.name.text);
+      if (isSuspect) throw unexpected(block.name, `the name of room ${describeValue(block.id.text)} after its id`);
+      isStanford &&= block.rules === 1 && block.rulesBeforeEntries !== 0;
       isNative &&= block.rules > 1 && block.lists.length === 0;
       addRoom(block, draft);
     }
@@ -70,8 +74,7 @@ function roomSyntax(source: SourceFile, draft: Draft, isRuled: boolean): BlockSy
 
 function addRoom(block: Block, draft: Draft): void {
   const id = toId(block.id.text);
-  if (isPlainRoomEntry(block.name.text) && block.rules === 0)
-    throw unexpected(block.name, `the name of room ${block.id.text}`);
+
   const place = draft.addPlace({ id }, block.id);
   const { record } = place;
   const lines = [block.name, ...block.text].filter(
@@ -91,7 +94,7 @@ function addRoom(block: Block, draft: Draft): void {
     else throw badFile(line, 'this room already has a kind');
   }
   for (const line of block.lists) {
-    if (isFlag(line.text) || NOTHING.test(line.text)) continue;
+    if (NOTHING.test(line.text)) continue;
     for (const item of line.text.split(/[\s,;]+/)) {
       if (item !== '') draft.placings.push({ record: { item: toId(item), place: id }, at: line });
     }
@@ -115,10 +118,12 @@ function resolveZeros(draft: Draft, isStanford: boolean): void {
     (exits) => new Set(exits.map(({ record }) => record.verb).filter(isDirection)).size > 1,
   );
   for (const place of draft.places) {
-    place.exits = place.exits.filter(({ record: exit }) => {
+    place.exits = place.exits.filter(({ record: exit, at }) => {
       if (exit.to !== '0') return true;
       if (listsWalls && isDirection(exit.verb)) return false;
       if (isStanford || exit.verb === FORCED) exit.to = END_OF_GAME;
+      if (isStanford && COMPASS.includes(exit.verb))
+        draft.warn(at, `${exit.verb} 0 is read as ending the game, not as a wall`);
       return true;
     });
   }

@@ -7,7 +7,7 @@ import { badFile, type SourceFile } from '../source-file.js';
 import { splitDelimited } from '../tables/delimited.js';
 import { namesRooms, ROOM_HEADING, roomIn } from '../tables/room-column.js';
 import { splitStacked } from '../tables/stacked.js';
-import { type Column, Columns, isNumeric, isText, type Table } from '../tables/table.js';
+import { type Column, Columns, endsSentence, isNumeric, isText, type Table } from '../tables/table.js';
 import { isNumber, toId } from '../tokens.js';
 
 const HEADINGS = {
@@ -32,6 +32,7 @@ export const tableItems: Reader = {
     const room = table.header ? columns.takeHeaded('room', ROOM_HEADING) : takeRoom(columns, isStanford, draft);
     const { name, description } = columns.takeTexts(HEADINGS);
     if (name === undefined || (table.header === undefined && !isRegular(table, name, description))) return false;
+    columns.checkCommas(description);
 
     for (const [row, { at }] of table.rows.entries()) {
       const cell = (column: Column | undefined): string | undefined => column?.cells[row] || undefined;
@@ -94,14 +95,18 @@ function stackedItems(source: SourceFile, draft: Draft): Table | undefined {
   const table = splitStacked(source, { isReference: (text) => isNumber(text) || isPlayer(text), mixedFields: 0 });
   if (table === undefined || table.header !== undefined) return table;
   const rows = table.rows.map(({ at, cells }) => {
-    const start = isNumber(cells[0] ?? '') ? 2 : 1;
+    const start = cells.findIndex((cell) => !isNumber(cell)) + 1;
     const number = cells.findIndex((cell, index) => index >= start && (isNumber(cell) || isPlayer(cell)));
     const end = number < 0 ? cells.length : number;
     return { at, cells: [...cells.slice(0, start), cells.slice(start, end).join('\n'), ...cells.slice(end)] };
   });
-  // Text after the numbers is the start of a record that wasn't told apart, and so may be a long run of text.
-  const [only, second] = table.rows;
-  if (second === undefined && (only?.cells.filter((cell) => !isNumber(cell) && !isPlayer(cell)).length ?? 0) > 2)
-    return undefined;
-  return table.rows.some(({ cells }) => cells.length === 1) ? undefined : { ...table, rows };
+  return table.rows.every(({ cells }) => cells.length > 1) && (rows.length > 1 || isOneItem(table.rows[0]?.cells ?? []))
+    ? { ...table, rows }
+    : undefined;
+}
+
+/** Lines that showed no pattern are one item only if they can't be a list of several. */
+function isOneItem(cells: readonly string[]): boolean {
+  const texts = cells.filter((cell) => !isNumber(cell) && !isPlayer(cell));
+  return texts.length <= 2 && (texts.length < cells.length || endsSentence(texts[1] ?? ''));
 }

@@ -34,6 +34,7 @@ export const tablePuzzles: Reader = {
     const columns = new Columns(table);
     const roles = table.header ? byHeader(columns) : byType(table, columns, draft);
     if (roles.question === undefined || roles.answer === undefined) return false;
+    if (table.header) columns.checkCommas(roles.question);
 
     for (const [row, { at }] of table.rows.entries()) {
       const cell = (role: Role): string | undefined => roles[role]?.cells[row] || undefined;

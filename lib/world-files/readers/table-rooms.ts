@@ -1,16 +1,15 @@
 import { describeValue } from '../../errors.js';
-import type { ExitDefinition } from '../../world/definition.js';
 import { compact } from '../compact.js';
-import { isDirection } from '../directions.js';
 import type { Draft } from '../draft.js';
-import { parseExitLine, parseExitList } from '../exit-line.js';
+import { parseExitLine } from '../exit-line.js';
 import type { Reader } from '../reader.js';
 import { badFile, type SourceFile } from '../source-file.js';
 import { splitDelimited } from '../tables/delimited.js';
 import { addExitGrid, headedDirection, roomList, takeExitGrid } from '../tables/exit-columns.js';
+import { liftLabelledCells } from '../tables/labelled-cells.js';
 import { splitStacked } from '../tables/stacked.js';
 import { type Column, Columns, headingKey, isNothing, isText, type Row, type Table } from '../tables/table.js';
-import { isId, isNumber, isRule, toId } from '../tokens.js';
+import { isCode, isId, isNumber, isRule, toId } from '../tokens.js';
 import { isPlainRoomEntry } from './block-rooms.js';
 
 const HEADINGS = {
@@ -21,7 +20,6 @@ const HEADINGS = {
   kind: /^kind$/,
   visited: /visit/,
 };
-const LABELLED_ITEMS = /^(?:i|items?)\s*[:=](.*)$/is;
 
 /** One room on each row. */
 export const delimitedRooms: Reader = {
@@ -30,7 +28,7 @@ export const delimitedRooms: Reader = {
     if (hasSections(source)) return false;
     const table = splitDelimited(source);
     if (table === undefined) return false;
-    if (table.header === undefined && !table.rows.slice(0, 2).some(({ cells }) => isNumber(cells.find(Boolean) ?? '')))
+    if (table.header === undefined && !table.rows.slice(0, 2).some(({ cells }) => isCode(cells.find(Boolean) ?? '')))
       return false;
     readRooms(table, draft);
     return true;
@@ -78,6 +76,7 @@ function readRooms(table: Table, draft: Draft): void {
   const grid =
     isLabelled && !table.header?.cells.some((cell) => headedDirection(cell)) ? undefined : takeExitGrid(table, columns);
   const { name, description } = columns.takeTexts(HEADINGS);
+  columns.checkCommas(description);
   const items = headedItems ?? (table.header ? undefined : columns.take('items', columns.free(isText)[0]));
 
   const places = table.rows.map(({ at }, row) => {
@@ -111,43 +110,12 @@ function takeId(columns: Columns): Column | undefined {
 /** Ids may be words only under a header. Otherwise a line of text that broke off its row would pass for a room. */
 function readIds({ header, rows }: Table, columns: Columns): string[] {
   const column = takeId(columns);
-  const isValid = header === undefined || column?.cells.some(isNumber) ? isNumber : isId;
+  const isValid = header === undefined || column?.cells.some(isNumber) ? isCode : isId;
   return rows.map(({ at, cells }, row) => {
     const id = column?.cells[row] ?? '';
     if (!isValid(id))
       throw badFile(at, `expected a room's id in column ${column?.number ?? 1}, but found ${describeValue(id)}`);
     if (cells.length === 1) throw badFile(at, 'expected a whole room on this line, but found only an id');
     return toId(id);
-  });
-}
-
-/** Cells such as `N:2,S:0` and `I:3` say what they are, wherever they stand. This reads them and empties them. */
-function liftLabelledCells(
-  { header, rows }: Table,
-  ids: ReadonlySet<string>,
-): { exits: ExitDefinition[]; items: string[] }[] {
-  const isRoom = (id: string): boolean =>
-    isNumber(id) || isNothing(id) || ids.has(id.toLowerCase()) || /^exit$/i.test(id);
-  const keys = header?.cells.map(headingKey) ?? [];
-  return rows.map(({ cells }) => {
-    const lifted = { exits: [] as ExitDefinition[], items: [] as string[] };
-    cells.forEach((cell, index) => {
-      const key = keys[index] ?? '';
-      // A room may be called "North 2", so the place of a name holds no exits.
-      if (
-        HEADINGS.name.test(key) ||
-        HEADINGS.description.test(key) ||
-        (key === '' && index === 1 && !cell.includes(':'))
-      )
-        return;
-      const items = LABELLED_ITEMS.exec(cell)?.[1];
-      const exits = /^\D/.test(cell) ? parseExitList(cell, isRoom) : undefined;
-      const isExpected = lifted.exits.length > 0 || /exit/.test(key);
-      if (items !== undefined) lifted.items.push(items);
-      else if (exits?.some(({ verb }) => isExpected || isDirection(verb))) lifted.exits = lifted.exits.concat(exits);
-      else return;
-      cells[index] = '';
-    });
-    return lifted;
   });
 }

@@ -1,6 +1,6 @@
 import type { FileLocation } from '../../errors.js';
 import { badFile, type SourceFile } from '../source-file.js';
-import { isComment, isNumber, isRule } from '../tokens.js';
+import { isCode, isComment, isNumber, isRule } from '../tokens.js';
 import { headingKey, MAX_COLUMNS, type Row, type Table } from './table.js';
 
 /** Those that prose is least likely to hold come first. */
@@ -14,7 +14,7 @@ const SAMPLE_LINES = 1000;
 const MAX_TITLE_LINES = 3;
 /** One cell may match by chance, as in an item called "Map room". Two make a header. */
 const HEADING =
-  /^(?:room|item|puzzle)?(?:id|number|num|no|name|title|desc|description|question|answer|value|location|room|exits|north|south|n|s)$/;
+  /^(?:room|item|puzzle)?(?:id|number|num|no|name|title|desc|description|question|answer|value|price|item|location|room|exits|north|south|n|s)$/;
 
 /** Reads a file with one record on each line. Gives `undefined` if it has another layout. */
 export function splitDelimited(source: SourceFile): Table | undefined {
@@ -35,7 +35,7 @@ export function splitDelimited(source: SourceFile): Table | undefined {
     else rows.push(row);
   }
   const header = isHeader(rows) ? rows.shift() : commentedHeader;
-  return rows.length === 0 || titles.length > MAX_TITLE_LINES ? undefined : { header, rows, titles };
+  return rows.length === 0 || titles.length > MAX_TITLE_LINES ? undefined : { header, rows, titles, delimiter };
 }
 
 function findDelimiter({ lines }: SourceFile): string | undefined {
@@ -51,13 +51,13 @@ function findDelimiter({ lines }: SourceFile): string | undefined {
 }
 
 function namesColumns({ cells }: Row): boolean {
-  return !cells.some(isNumber) && cells.filter((cell) => HEADING.test(headingKey(cell))).length >= 2;
+  return !cells.some(isCode) && cells.filter((cell) => HEADING.test(headingKey(cell))).length >= 2;
 }
 
 /** Headings that we don't know still make a header if they have no digits and stand over rows that start with an id. */
 function isHeader([first, second]: readonly Row[]): boolean {
   if (first === undefined) return false;
-  return namesColumns(first) || (isNumber(second?.cells[0] ?? '') && !first.cells.some((cell) => /\d/.test(cell)));
+  return namesColumns(first) || (isCode(second?.cells[0] ?? '') && !first.cells.some((cell) => /\d/.test(cell)));
 }
 
 /**

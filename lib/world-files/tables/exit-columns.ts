@@ -1,11 +1,10 @@
 import type { FileLocation } from '../../errors.js';
-import { isDirection, toVerb } from '../directions.js';
+import { COMPASS, isDirection, toVerb } from '../directions.js';
 import type { Draft, DraftPlace } from '../draft.js';
 import { badFile } from '../source-file.js';
 import { toId } from '../tokens.js';
 import { type Column, type Columns, headingKey, isNothing, type Row, type Table } from './table.js';
 
-const CLOCKWISE = ['NORTH', 'EAST', 'SOUTH', 'WEST'];
 const PAIRED = ['NORTH', 'SOUTH', 'EAST', 'WEST'];
 /** Which position is the way back from each of four, in the two orders that we read and in the only other pairing. */
 const WAYS_BACK = { clockwise: [2, 3, 0, 1], paired: [1, 0, 3, 2], other: [3, 2, 1, 0] };
@@ -17,12 +16,15 @@ export function roomList(cell: string): string[] | undefined {
     .replace(/^[[({]|[\])}]$/g, '')
     .trim()
     .split(/[\s,;:/|]+/);
-  return rooms.length >= CLOCKWISE.length && rooms.every((room) => /^-?\d+$/.test(room)) ? rooms : undefined;
+  return rooms.length >= COMPASS.length && rooms.every((room) => /^-?\d+$/.test(room)) ? rooms : undefined;
 }
 
 /** The direction that a heading such as `N`, `North exit` or `roomToNorth` names. */
 export function headedDirection(heading = ''): string | undefined {
-  const word = headingKey(heading).replace(/exit|room|door|to(?!$)|go|id$/g, '');
+  const key = headingKey(heading);
+  const word = /^(?:exits|rooms|doors|ids)$/.test(key)
+    ? key
+    : key.replace(/^(?:exit|room|door|go|to)+|(?:exit|room|door|id|number){1,3}$/g, '');
   return isDirection(word) ? toVerb(word) : undefined;
 }
 
@@ -32,7 +34,7 @@ function headedOrder(heading = ''): string[] | undefined {
   const start = words.findIndex(isDirection);
   const end = words.findIndex((word, at) => at > start && !isDirection(word));
   const order = words.slice(start, end < 0 ? undefined : end).map(toVerb);
-  return CLOCKWISE.every((verb) => order.includes(verb)) ? order : undefined;
+  return COMPASS.every((verb) => order.includes(verb)) ? order : undefined;
 }
 
 /** For each row, where each of some directions leads. The directions are unknown where no heading names them. */
@@ -58,7 +60,7 @@ export function takeExitGrid(table: Table, columns: Columns): ExitGrid | undefin
   if (listed !== undefined) {
     columns.take('exits', listed);
     const verbs = headedOrder(listed.heading);
-    const count = (verbs ?? CLOCKWISE).length;
+    const count = (verbs ?? COMPASS).length;
     const rooms = table.rows.map(({ at }, row) => {
       const list = roomList(listed.cells[row] as string);
       if (list?.length !== count)
@@ -71,11 +73,11 @@ export function takeExitGrid(table: Table, columns: Columns): ExitGrid | undefin
     return { verbs, rooms };
   }
   const numbers = columns.free(({ type }) => type === 'number' || type === 'mixed');
-  if (numbers.length < CLOCKWISE.length) return undefined;
+  if (numbers.length < COMPASS.length) return undefined;
   checkWidths(table);
   const first = numbers[0] as Column;
   const { at } = table.rows[0] as Row;
-  if (numbers.length > CLOCKWISE.length || numbers.some(({ number }, index) => number !== first.number + index)) {
+  if (numbers.length > COMPASS.length || numbers.some(({ number }, index) => number !== first.number + index)) {
     throw badFile(
       at,
       `can't tell which of columns ${numbers.map(({ number }) => number).join(', ')} are exits; expected ${EXPECTED}`,
@@ -124,7 +126,7 @@ function chooseOrder(
   places: readonly DraftPlace[],
   at: FileLocation,
   draft: Draft,
-): string[] {
+): readonly string[] {
   const byId = new Map(places.map(({ record }, row) => [record.id as string | undefined, targets[row]]));
   const countReturns = (waysBack: readonly number[]): number =>
     places.reduce((sum, { record }, row) => {
@@ -136,7 +138,7 @@ function chooseOrder(
     throw badFile(at, 'the exits are in neither the order N,E,S,W nor N,S,E,W; add a header that names the directions');
   }
   const [order, name, otherName] =
-    paired > clockwise ? [PAIRED, 'N,S,E,W', 'N,E,S,W'] : [CLOCKWISE, 'N,E,S,W', 'N,S,E,W'];
+    paired > clockwise ? [PAIRED, 'N,S,E,W', 'N,E,S,W'] : [COMPASS, 'N,E,S,W', 'N,S,E,W'];
   const evidence = `${Math.max(clockwise, paired)} exits then have a way back, against ${Math.min(clockwise, paired)} for ${otherName}`;
   draft.warn(at, `no header names the directions, so they are read as ${name}: ${evidence}`);
   return order;

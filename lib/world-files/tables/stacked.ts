@@ -22,7 +22,10 @@ export function splitStacked(source: SourceFile, shape: StackedShape): Table | u
   const lines = all.filter(({ text }) => !isRule(text));
   if (lines.length === 0) return undefined;
   if (lines.every(({ text }) => LABELLED.test(text))) return byLabels(lines);
-  const records = several(byRules(all)) ?? byPeriod(lines, shape) ?? several(byIds(lines)) ?? byEmptyLines(lines);
+  const ruled = several(byRules(all));
+  const isEven = ruled?.every(({ length }) => length === ruled[0]?.length);
+  const records =
+    (isEven ? undefined : byPeriod(lines, shape)) ?? ruled ?? several(byIds(lines)) ?? byEmptyLines(lines);
   if (records.some(({ length }) => length > MAX_COLUMNS)) return undefined;
   const rows = records.map((record) => ({ at: record[0] as Line, cells: record.map(({ text }) => text) }));
   return { header: undefined, rows, titles: [] };

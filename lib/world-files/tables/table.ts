@@ -1,6 +1,7 @@
 import type { FileLocation } from '../../errors.js';
 import type { Draft } from '../draft.js';
-import { isFlag, isNumber } from '../tokens.js';
+import { badFile } from '../source-file.js';
+import { isCode, isFlag, isNumber } from '../tokens.js';
 
 /** One record of a table. */
 export interface Row {
@@ -12,6 +13,7 @@ export interface Row {
 export interface Table {
   readonly header: Row | undefined;
   readonly rows: readonly Row[];
+  readonly delimiter?: string;
   /** Lines above the table, which aren't read. */
   readonly titles: readonly FileLocation[];
 }
@@ -35,6 +37,7 @@ export const isNothing = (cell: string): boolean => /^(?:|-|-1|none|null|n\/a)$/
 /** A heading as it is matched: only its letters, in lower case, and nothing that is in brackets. */
 export const headingKey = (heading: string): string => heading.toLowerCase().replace(/\(.*|\P{L}/gsu, '');
 
+export const endsSentence = (cell: string): boolean => /[.!?]["'”]?$/.test(cell.slice(-2));
 export const isText = ({ type }: Column): boolean => type === 'text' || type === 'mixed';
 export const isNumeric = ({ type }: Column): boolean => type === 'number';
 
@@ -93,11 +96,11 @@ export class Columns {
     );
   }
 
-  /** Takes the first column that isn't empty, if it is all numbers and no heading says what else it is. */
+  /** Takes the first column that isn't empty, if it looks like ids and no column before it is taken. */
   takeLeadingId(): Column | undefined {
     const [first] = this.free(({ type }) => type !== 'empty');
     const leads = first !== undefined && this.#roles.every(([, { number }]) => number > first.number);
-    return leads && first.cells.every(isNumber) ? this.take('id', first) : undefined;
+    return leads && first.cells.every(isCode) ? this.take('id', first) : undefined;
   }
 
   /** Takes a name and a description by their headings, or else by type. The name comes first, unless only it is prose. */
@@ -107,8 +110,7 @@ export class Columns {
   } {
     let name = this.takeHeaded('name', headings.name);
     let description = this.takeHeaded('description', headings.description);
-    const isProse = (column: Column): boolean =>
-      share(column, (cell) => /\s.*[.!?]["'”]?$/s.test(cell.slice(-80))) > 0.5;
+    const isProse = (column: Column): boolean => share(column, endsSentence) > 0.5;
     if (name !== undefined)
       return {
         name,
@@ -124,6 +126,21 @@ export class Columns {
     }
     name = this.take('name', this.free(isText)[0]);
     return { name, description };
+  }
+
+  /** Call it once all that is known is taken. What is left over may show that a comma in `text` split it in two. */
+  checkCommas(text: Column | undefined): void {
+    const { delimiter, header, rows } = this.#table;
+    if (delimiter !== ',') return;
+    for (const column of this.free(({ heading }) => heading === undefined)) {
+      const isStray = (cell: string): boolean =>
+        header
+          ? column.number > header.cells.length
+          : endsSentence(cell) || (isText(column) && column.number === (text?.number ?? 0) - 1);
+      const row = rows[column.cells.findIndex((cell) => cell !== '' && isStray(cell))];
+      if (row !== undefined)
+        throw badFile(row.at, `column ${column.number} is one too many; put quotes around text that holds a comma`);
+    }
   }
 
   /** Warns of whatever in the table was not read and, if the reading rests on a judgement, says what it was. */
