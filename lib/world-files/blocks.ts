@@ -13,7 +13,7 @@ export interface Block {
   /** How many ruled lines it has. */
   rules: number;
   /** How many of them come before its entries. */
-  rulesBeforeEntries?: number;
+  rulesBeforeEntries: number | undefined;
 }
 
 /** What differs between the files that are made of blocks. */
@@ -29,11 +29,6 @@ export interface BlockSyntax {
   isNextId(number: Line, id: Line): boolean;
 }
 
-/** Whether the first line that is neither a comment nor a rule is an id alone. */
-export function startsWithId({ lines }: SourceFile): boolean {
-  return isId(lines.find(({ text }) => !isComment(text) && !isRule(text))?.text ?? '');
-}
-
 /** The lines of a text as one string, or `undefined` if there are none. */
 export function joinText(lines: readonly Line[]): string | undefined {
   return lines.length === 0 ? undefined : lines.map(({ text }) => toText(text)).join('\n');
@@ -43,21 +38,23 @@ const isNumberList = (text: string): boolean => /^-?\d[\d\s,;]*$/.test(text);
 
 /** Splits a file into blocks, one at a time, so that a limit is met before the rest is looked at. */
 export class BlockScanner {
-  readonly #lines: readonly Line[];
+  readonly #source: SourceFile;
+  readonly #texts: readonly string[];
   readonly #syntax: BlockSyntax;
   /** Where rules are longer than one dash, a dash after an id is a missing name. */
   readonly #dashIsName: boolean;
   #at = 0;
 
-  constructor({ lines }: SourceFile, syntax: BlockSyntax) {
-    this.#lines = lines;
+  constructor(source: SourceFile, syntax: BlockSyntax) {
+    this.#source = source;
+    this.#texts = source.texts;
     this.#syntax = syntax;
-    this.#dashIsName = lines.some(({ text }) => text !== NO_NAME && isRule(text));
+    this.#dashIsName = source.texts.some((text) => text !== NO_NAME && isRule(text));
   }
 
   *[Symbol.iterator](): Generator<Block> {
     this.#at = this.#skip(0, (text) => isComment(text) || isRule(text));
-    while (this.#at < this.#lines.length) {
+    while (this.#at < this.#texts.length) {
       const block = this.#readHead();
       this.#readText(block);
       this.#readSections(block);
@@ -65,82 +62,82 @@ export class BlockScanner {
     }
   }
 
+  #next(): Line {
+    return this.#source.line(this.#at++);
+  }
+
   /** The index of the first line from `at` on that fails `test`. */
   #skip(at: number, test: (text: string) => boolean): number {
     let end = at;
-    while (end < this.#lines.length && test((this.#lines[end] as Line).text)) end++;
+    while (end < this.#texts.length && test(this.#texts[end] as string)) end++;
     return end;
   }
 
-  #isRuleAfterId(at: number): boolean {
-    const text = this.#lines[at]?.text ?? '';
-    return isRule(text) && !(text === NO_NAME && this.#dashIsName);
+  /** Whether the line at `at` could be the name that follows an id. */
+  #isName(at: number): boolean {
+    const text = this.#texts[at];
+    return text !== undefined && (!isRule(text) || (text === NO_NAME && this.#dashIsName));
   }
 
   #readHead(): Block {
     const { noun, example } = this.#syntax;
-    const id = this.#lines[this.#at++] as Line;
+    const id = this.#next();
     if (!isId(id.text))
       throw unexpected(id, `a line such as "${example}", or the id of the next ${noun} alone on a line`);
-    const name = this.#lines[this.#at];
-    if (name === undefined || this.#isRuleAfterId(this.#at)) {
+    if (!this.#isName(this.#at)) {
       throw badFile(id, `this ${noun} has no name; expected its id, its name and then its text, each on a line`);
     }
-    this.#at++;
-    return { id, name, text: [], entries: [], lists: [], rules: 0 };
+    return { id, name: this.#next(), text: [], entries: [], lists: [], rules: 0, rulesBeforeEntries: undefined };
   }
 
   #readText(block: Block): void {
     const syntax = this.#syntax;
-    for (let line = this.#lines[this.#at]; line !== undefined; line = this.#lines[this.#at]) {
-      if (isRule(line.text)) return;
+    for (let text = this.#texts[this.#at]; text !== undefined && !isRule(text); text = this.#texts[this.#at]) {
       let end = this.#at + 1;
-      if (syntax.isPlainEntry(line.text)) {
-        end = this.#skip(this.#at, syntax.isEntry);
+      if (syntax.isPlainEntry(text)) {
+        end = this.#skip(end, syntax.isEntry);
         if (!this.#sectionFollows(end)) return;
-      } else if (isNumber(line.text) && end < this.#lines.length && !this.#isRuleAfterId(end)) {
-        if (syntax.isNextId(line, block.id)) return;
-      }
-      while (this.#at < end) block.text.push(this.#lines[this.#at++] as Line);
+      } else if (isNumber(text) && this.#isName(end) && syntax.isNextId(this.#source.line(this.#at), block.id)) return;
+      while (this.#at < end) block.text.push(this.#next());
     }
   }
 
   /** Whether the record's section is still to come at `at`, so that what looked like entries was text. */
   #sectionFollows(at: number): boolean {
+    if (isId(this.#texts[at] ?? '')) return false;
     const rule = this.#skip(at, (text) => !isRule(text) && !isNumber(text) && !this.#syntax.isPlainEntry(text));
-    const next = this.#lines[rule + 1]?.text ?? '';
-    const startsRecord = rule > at && isId((this.#lines[at] as Line).text);
-    return !startsRecord && isRule(this.#lines[rule]?.text ?? '') && this.#syntax.isEntry(next) && !isComment(next);
+    const next = this.#texts[rule + 1] ?? '';
+    return isRule(this.#texts[rule] ?? '') && this.#syntax.isEntry(next) && !isComment(next);
   }
 
   #readSections(block: Block): void {
     let afterRule = false;
-    for (let line = this.#lines[this.#at]; line !== undefined; line = this.#lines[this.#at]) {
-      if (isComment(line.text) || isFlag(line.text)) {
+    for (let text = this.#texts[this.#at]; text !== undefined; text = this.#texts[this.#at]) {
+      if (isComment(text) || isFlag(text)) {
         this.#at++;
         continue;
       }
       const listEnd = afterRule ? this.#listEnd() : this.#at;
-      afterRule = isRule(line.text);
-      if (afterRule) block.rules++;
-      else if (listEnd > this.#at) {
-        while (this.#at < listEnd) block.lists.push(this.#lines[this.#at++] as Line);
-        continue;
-      } else if (isId(line.text) || !this.#syntax.isEntry(line.text)) return;
-      else if ((block.rulesBeforeEntries ?? block.rules) !== block.rules) {
-        throw unexpected(line, `the id of the next ${this.#syntax.noun} alone on a line, and then its name`);
-      } else {
-        block.rulesBeforeEntries = block.rules;
-        block.entries.push(line);
+      afterRule = isRule(text);
+      if (afterRule) {
+        block.rules++;
+        this.#at++;
+      } else if (listEnd > this.#at) {
+        while (this.#at < listEnd) block.lists.push(this.#next());
+      } else if (isId(text) || !this.#syntax.isEntry(text)) return;
+      else {
+        block.rulesBeforeEntries ??= block.rules;
+        if (block.rulesBeforeEntries === block.rules) block.entries.push(this.#next());
+        else
+          throw unexpected(this.#next(), `the id of the next ${this.#syntax.noun} alone on a line, and then its name`);
       }
-      this.#at++;
     }
   }
 
   /** A section of ids runs up to a rule or the end of the file, whereas the id of a record has a name after it. */
   #listEnd(): number {
     let end = this.#skip(this.#at, isNumberList);
-    if (end === this.#at && isId((this.#lines[end] as Line).text)) end++;
-    return end === this.#lines.length || this.#isRuleAfterId(end) ? end : this.#at;
+    if (end === this.#at && isId(this.#texts[end] as string)) end++;
+    return this.#isName(end) ? this.#at : end;
   }
 }

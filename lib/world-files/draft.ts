@@ -31,6 +31,8 @@ export interface Located<T> {
 /** A place, whose exits each keep their own line until they are checked. */
 export interface DraftPlace extends Located<Writable<PlaceDefinition>> {
   exits: Located<Writable<ExitDefinition>>[];
+  /** Its position among the places. */
+  readonly index: number;
 }
 
 /** Places by a field in lower case. It holds `undefined` where several have the same. */
@@ -58,7 +60,7 @@ export class Draft {
   readonly #warningCounts = new Map<string, number>();
 
   addPlace(record: Writable<PlaceDefinition>, at: FileLocation): DraftPlace {
-    const place = { record, at, exits: [] };
+    const place = { record, at, exits: [], index: this.places.length };
     const first = this.#placesById.get(record.id);
     if (first !== undefined) {
       const cause = `duplicate room id ${JSON.stringify(record.id)}, first used on line ${first.at.line}`;
@@ -79,7 +81,9 @@ export class Draft {
 
   /** The place with this id, or else the only one with it as id or name in any letter case. Call it once all are added. */
   findPlace(id: string): DraftPlace | undefined {
-    const exact = this.#placesById.get(id);
+    // Most ids count up from 1, and in a large world going by position is much quicker than hashing.
+    const counted = this.places[Number(id) - 1];
+    const exact = counted?.record.id === id ? counted : this.#placesById.get(id);
     if (exact !== undefined || isNumber(id)) return exact;
     this.#looseIndexes ??= [indexLoosely(this.places, 'id'), indexLoosely(this.places, 'name')];
     const [byId, byName] = this.#looseIndexes;

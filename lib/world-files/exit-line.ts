@@ -10,6 +10,11 @@ const ONE_EXIT = new RegExp(
   's',
 );
 
+/** Whether `parseExitLine` takes a line. Nearly all exits are a word and a number, which needs no parsing to tell. */
+export function isExitLine(text: string): boolean {
+  return /^[A-Z]+ \d+$/.test(text) || parseExitLine(text) !== undefined;
+}
+
 /**
  * Reads one exit, as in `DOWN 8/brass key`, `DOWN: Cellar/KEYS` or `DOWN 8 KEYS`, or a list of them. Gives `undefined`
  * for any other text.

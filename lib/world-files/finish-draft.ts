@@ -1,9 +1,12 @@
 import { describeValue, type FileLocation } from '../errors.js';
 import { checkDefinition, itemFinder } from '../world/check-definition.js';
-import { END_OF_GAME, PLAYER_OWNER, type WorldDefinition } from '../world/definition.js';
+import { END_OF_GAME, type ExitDefinition, PLAYER_OWNER, type WorldDefinition } from '../world/definition.js';
 import { noteOrigin } from '../world/origins.js';
 import type { Draft, DraftItem, DraftPlace, Located } from './draft.js';
 import { badFile } from './source-file.js';
+
+/** A destination that says, in any layout, that there is no way. */
+const WALL = '-1';
 
 type FindItem = (word: string) => DraftItem | undefined;
 
@@ -14,8 +17,8 @@ export function finishDraft(draft: Draft): WorldDefinition {
   const findIndex = itemFinder({ items });
   const findItem: FindItem = (word) => items[findIndex(word) ?? -1];
 
-  for (const place of draft.places) resolveExits(draft, place, findItem);
-  warnOfUnreachable(draft);
+  const neighbours = draft.places.map((place) => resolveExits(draft, place, findItem));
+  warnOfUnreachable(draft, neighbours);
   for (const { record: person, at } of draft.people) {
     const place = draft.findPlace(person.place);
     if (place === undefined) throw badFile(at, `${describeValue(person.name)} is in ${missingRoom(person.place)}`);
@@ -55,32 +58,39 @@ function missingRoom(id: string): string {
   return `room ${describeValue(id)}, which does not exist`;
 }
 
-function resolveExits(draft: Draft, place: DraftPlace, findItem: FindItem): void {
-  place.record.exits = place.exits
-    .filter(({ record: exit, at }) => {
-      const to = exit.to === END_OF_GAME ? END_OF_GAME : draft.findPlace(exit.to)?.record.id;
-      if (to === undefined && exit.to.toUpperCase() !== END_OF_GAME) {
+/** Returns the indexes of the places that the exits lead to. */
+function resolveExits(draft: Draft, place: DraftPlace, findItem: FindItem): number[] {
+  const exits: ExitDefinition[] = [];
+  const neighbours: number[] = [];
+  for (const { record: exit, at } of place.exits) {
+    const target = exit.to === END_OF_GAME ? undefined : draft.findPlace(exit.to);
+    if (target === undefined && exit.to.toUpperCase() !== END_OF_GAME) {
+      if (exit.to !== WALL)
         draft.warn(at, `the exit ${describeValue(exit.verb)} leads to ${missingRoom(exit.to)}; it is left out`);
-        return false;
-      }
-      exit.to = to ?? END_OF_GAME;
-      if (exit.key !== undefined && findItem(exit.key) === undefined) {
-        draft.warn(at, `the key ${describeValue(exit.key)} names no item, so this exit can never be used`);
-      }
-      return true;
-    })
-    .map(({ record }) => record);
+      continue;
+    }
+    if (exit.key !== undefined && findItem(exit.key) === undefined) {
+      draft.warn(at, `the key ${describeValue(exit.key)} names no item, so this exit can never be used`);
+    }
+    exit.to = target?.record.id ?? END_OF_GAME;
+    exits.push(exit);
+    if (target !== undefined) neighbours.push(target.index);
+  }
+  place.record.exits = exits;
+  return neighbours;
 }
 
-function warnOfUnreachable(draft: Draft): void {
-  // A set's iterator also visits what is added on the way.
-  const reached = new Set(draft.places.slice(0, 1));
-  for (const { record } of reached) {
-    for (const { to } of record.exits ?? []) if (to !== END_OF_GAME) reached.add(draft.findPlace(to) as DraftPlace);
+function warnOfUnreachable(draft: Draft, neighbours: readonly (readonly number[])[]): void {
+  const isReached = new Uint8Array(neighbours.length).fill(1, 0, 1);
+  const queue = [0];
+  for (const from of queue) {
+    for (const to of neighbours[from] ?? []) {
+      if (!isReached[to]) queue.push(to);
+      isReached[to] = 1;
+    }
   }
-  for (const place of draft.places) {
-    if (!reached.has(place))
-      draft.warn(place.at, `room ${describeValue(place.record.id)} cannot be reached from the first room`);
+  for (const { record, at, index } of draft.places) {
+    if (!isReached[index]) draft.warn(at, `room ${describeValue(record.id)} cannot be reached from the first room`);
   }
 }
 

@@ -14,8 +14,8 @@ import { synonyms } from './readers/synonyms.js';
 import { tableItems } from './readers/table-items.js';
 import { tablePuzzles } from './readers/table-puzzles.js';
 import { delimitedRooms, stackedRooms } from './readers/table-rooms.js';
-import { badFile, type Line, readSource, unexpected } from './source-file.js';
-import { isComment, isNumber } from './tokens.js';
+import { badFile, readText, SourceFile, unexpected } from './source-file.js';
+import { isNumber } from './tokens.js';
 
 /** Reads a world's text files into `draft`, and gives its definition. In each list, the first reader that fits wins. */
 export async function readFiles(files: WorldFiles, draft: Draft, seed: number): Promise<WorldDefinition> {
@@ -36,20 +36,16 @@ const shapes = (readers: readonly Reader[]): string => readers.map(({ shape }) =
 
 /** There is no world without its map, so an unknown layout is an error. */
 async function readMap(file: string, readers: readonly Reader[], draft: Draft): Promise<void> {
-  const source = await readSource(file);
+  const source = new SourceFile(file, await readText(file));
   if (readers.some((reader) => reader.read(source, draft))) return;
-  const first = source.lines.find(({ text }) => !isComment(text)) ?? (source.lines[0] as Line);
-  throw unexpected(first, `a known layout (${shapes(readers)})`);
+  throw unexpected(source.opening, `a known layout (${shapes(readers)})`);
 }
 
 async function readCompanion(file: string | undefined, readers: readonly Reader[], draft: Draft): Promise<void> {
   if (file === undefined) return;
-  const source = await readSource(file);
+  const source = new SourceFile(file, await readText(file));
   if (readers.some((reader) => reader.read(source, draft))) return;
-  draft.warn(
-    source.lines[0] as Line,
-    `this file is left out, as its fields can't be told apart; expected ${shapes(readers)}`,
-  );
+  draft.warn(source.opening, `this file is left out, as its fields can't be told apart; expected ${shapes(readers)}`);
 }
 
 /** Rooms without one exit were most likely not understood, unless each has the empty section that says so. */

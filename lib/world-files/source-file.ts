@@ -2,6 +2,7 @@ import { readFile, stat } from 'node:fs/promises';
 import { describeValue, type FileLocation, WorldFileError } from '../errors.js';
 import { decodeText, splitLines } from '../terminal/decode-text.js';
 import { LIMITS } from '../world/limits.js';
+import { isComment, isRule } from './tokens.js';
 
 /** A line that isn't blank, without the blanks around it. */
 export interface Line extends FileLocation {
@@ -9,11 +10,46 @@ export interface Line extends FileLocation {
   readonly text: string;
 }
 
-/** A text file. Readers work from `lines`, so that neither blanks nor empty lines can change what they read. */
-export interface SourceFile {
+/** A text file. Readers work from its lines, so that neither blanks nor empty lines can change what they read. */
+export class SourceFile {
   readonly file: string;
   readonly text: string;
-  readonly lines: readonly Line[];
+  /** The text of each `Line`. Keeping an object for each of millions of lines would double the time to load. */
+  readonly texts: string[] = [];
+  readonly #numbers: number[] = [];
+
+  constructor(file: string, text: string) {
+    this.file = file;
+    this.text = text;
+    splitLines(text).forEach((raw, index) => {
+      const trimmed = raw.trim();
+      if (trimmed === '') return;
+      this.texts.push(trimmed);
+      this.#numbers.push(index + 1);
+    });
+  }
+
+  /** The line whose text is `texts[index]`. */
+  line(index: number): Line {
+    return { file: this.file, line: this.#numbers[index] as number, text: this.texts[index] as string };
+  }
+
+  /** Each line that isn't a comment. */
+  *lines(): Generator<Line> {
+    for (let index = 0; index < this.texts.length; index++) {
+      if (!isComment(this.texts[index] as string)) yield this.line(index);
+    }
+  }
+
+  /** The first line that is neither a comment nor a rule, or else the very first. */
+  get opening(): Line {
+    return this.line(
+      Math.max(
+        this.texts.findIndex((text) => !isComment(text) && !isRule(text)),
+        0,
+      ),
+    );
+  }
 }
 
 const SYSTEM_CAUSES: Readonly<Record<string, string>> = {
@@ -44,17 +80,6 @@ export async function readText(file: string): Promise<string> {
   if (text === undefined) throw badFile({ file }, 'the file is binary; expected text in UTF-8, UTF-16 or Windows-1252');
   if (text.trim() === '') throw badFile({ file }, 'the file is empty; expected at least one record, or a # comment');
   return text;
-}
-
-/** As `readText`, with the lines that aren't blank. */
-export async function readSource(file: string): Promise<SourceFile> {
-  const text = await readText(file);
-  const lines: Line[] = [];
-  splitLines(text).forEach((raw, index) => {
-    const trimmed = raw.trim();
-    if (trimmed !== '') lines.push({ file, line: index + 1, text: trimmed });
-  });
-  return { file, text, lines };
 }
 
 /** The error for a file that can't be read as a world. */

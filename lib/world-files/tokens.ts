@@ -1,7 +1,7 @@
 /** The smallest pieces of the text formats, which the readers and the writer must agree on. */
 
 /** The pattern of an escape: a backslash and a JSON string, which stands for exactly that string, wherever it is. */
-export const ESCAPE = String.raw`\\"(?:[^"\\]|\\.){0,100000}"`;
+export const ESCAPE = String.raw`\\"[^"\\]*(?:\\.[^"\\]*)*"`;
 
 /** The name line of a room that has no name. */
 export const NO_NAME = '-';

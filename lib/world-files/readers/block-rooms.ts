@@ -1,12 +1,12 @@
 import { describeValue } from '../../errors.js';
 import { ANY_VERB, END_OF_GAME, FORCED } from '../../world/definition.js';
-import { type Block, BlockScanner, type BlockSyntax, joinText, startsWithId } from '../blocks.js';
+import { type Block, BlockScanner, type BlockSyntax, joinText } from '../blocks.js';
 import { COMPASS, isDirection } from '../directions.js';
 import type { Draft } from '../draft.js';
-import { parseExitLine } from '../exit-line.js';
+import { isExitLine, parseExitLine } from '../exit-line.js';
 import type { Reader } from '../reader.js';
 import { badFile, type Line, type SourceFile, unexpected } from '../source-file.js';
-import { isComment, isFlag, isNumber, isRule, NO_NAME, toId, toText } from '../tokens.js';
+import { isFlag, isId, isNumber, isRule, NO_NAME, toId, toText } from '../tokens.js';
 
 const KIND = /^kind\s*:\s*(\S.*)$/is;
 const NOTHING = /^(?:-1|none|null)$/i;
@@ -15,9 +15,8 @@ const NOTHING = /^(?:-1|none|null)$/i;
 export const blockRooms: Reader = {
   shape: 'an id, a name, text and exits such as "NORTH 2", each on a line',
   read(source, draft) {
-    const isRuled = source.lines.some(({ text }) => isRule(text));
-    const first = source.lines.find(({ text }) => !isComment(text));
-    if (!(isRuled ? startsWithId(source) : isNumber(first?.text ?? ''))) return false;
+    const isRuled = source.texts.some(isRule);
+    if (!(isRuled ? isId : isNumber)(source.opening.text)) return false;
     let isStanford = true;
     let isNative = true;
     for (const block of new BlockScanner(source, roomSyntax(source, draft, isRuled))) {
@@ -46,19 +45,20 @@ export function isPlainRoomEntry(text: string): boolean {
   return isDirection(exit.verb) || exit.verb === FORCED || exit.verb === ANY_VERB;
 }
 
+/** Names such as "Cell 4" look like exits too, so any other verb than a direction counts only in upper case. */
+const couldBeExit = (text: string): boolean => /^\p{Lu}+:?\s+\d/u.test(text) || isPlainRoomEntry(text);
+
 function roomSyntax(source: SourceFile, draft: Draft, isRuled: boolean): BlockSyntax {
   let destinations: Set<string> | undefined;
   return {
     noun: 'room',
     example: 'NORTH 2',
-    isEntry: (text) => KIND.test(text) || parseExitLine(text) !== undefined,
+    isEntry: (text) => KIND.test(text) || isExitLine(text),
     isPlainEntry: isPlainRoomEntry,
     isNextId(number, id) {
       if (Number(number.text) === Number(id.text) + 1) return true;
       destinations ??= new Set(
-        source.lines
-          .filter(({ text }) => isPlainRoomEntry(text))
-          .flatMap(({ text }) => parseExitLine(text)?.map(({ to }) => to) ?? []),
+        source.texts.filter(couldBeExit).flatMap((text) => parseExitLine(text)?.map(({ to }) => to) ?? []),
       );
       if (!isRuled && (destinations.size === 0 || destinations.has(toId(number.text)))) return true;
       if (!isRuled || destinations.has(toId(number.text))) {
@@ -88,8 +88,7 @@ function addRoom(block: Block, draft: Draft): void {
   for (const line of block.entries) {
     const kind = KIND.exec(line.text)?.[1];
     if (kind === undefined) {
-      for (const exit of parseExitLine(line.text) ?? [])
-        if (exit.to !== '-1') place.exits.push({ record: exit, at: line });
+      for (const exit of parseExitLine(line.text) ?? []) place.exits.push({ record: exit, at: line });
     } else if (record.kind === undefined) record.kind = toText(kind);
     else throw badFile(line, 'this room already has a kind');
   }

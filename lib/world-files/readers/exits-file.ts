@@ -7,7 +7,7 @@ import { badFile, unexpected } from '../source-file.js';
 import { splitDelimited } from '../tables/delimited.js';
 import { addExitGrid, takeExitGrid } from '../tables/exit-columns.js';
 import { Columns } from '../tables/table.js';
-import { isComment, isId, isNumber, isRule, toId } from '../tokens.js';
+import { isId, isNumber, isRule, toId } from '../tokens.js';
 
 const LEADING_ID = /^([^\s,;:|~]+)[\s,;:|~]*(.*)$/s;
 const SHAPE = 'a room\'s id and its exits, such as "2,EAST 1,WEST 3"';
@@ -15,12 +15,12 @@ const SHAPE = 'a room\'s id and its exits, such as "2,EAST 1,WEST 3"';
 /** A room's id, and then its labelled exits on the same line or on the next ones. */
 export const labelledExits: Reader = {
   shape: SHAPE,
-  read({ lines }, draft) {
+  read(source, draft) {
     const isRoom = (id: string): boolean => isNumber(id) || draft.findPlace(id) !== undefined || /^exit$/i.test(id);
     const zeroIsRoom = draft.findPlace('0') !== undefined;
     let place: DraftPlace | undefined;
-    for (const line of lines) {
-      if (isComment(line.text) || isRule(line.text)) continue;
+    for (const line of source.lines()) {
+      if (isRule(line.text)) continue;
       const [, id = '', rest = ''] = LEADING_ID.exec(line.text) ?? [];
       let exits: ExitDefinition[] | undefined;
       if (isNumber(id) || (isId(id) && draft.findPlace(id) !== undefined)) {
@@ -30,7 +30,7 @@ export const labelledExits: Reader = {
       if (place === undefined) return false;
       if (exits === undefined) throw unexpected(line, SHAPE);
       for (const record of exits) {
-        if (record.to !== '-1' && (zeroIsRoom || record.to !== '0')) place.exits.push({ record, at: line });
+        if (zeroIsRoom || record.to !== '0') place.exits.push({ record, at: line });
       }
     }
     return true;

@@ -13,38 +13,37 @@ const REPEATABLE = ['alias', 'answer'];
 
 /** The `key: value` lines of one record. */
 class Fields {
-  readonly #values = new Map<string, Line[]>();
+  readonly #fields: { key: string; value: string; line: Line }[] = [];
 
   constructor(block: Block, keys: readonly string[]) {
-    const expected = `"key: value" with one of the keys ${keys.join(', ')}`;
-    if (block.lists[0] !== undefined) throw unexpected(block.lists[0], expected);
-    for (const line of block.entries) {
-      const [, written = '', text = ''] = FIELD.exec(line.text) ?? [];
-      const key = written.toLowerCase();
-      if (!keys.includes(key)) throw unexpected(line, expected);
-      if (text === '') continue;
-      const value = { file: line.file, line: line.line, text };
-      const values = this.#values.get(key);
-      if (values === undefined) this.#values.set(key, [value]);
-      else if (REPEATABLE.includes(key)) values.push(value);
-      else throw badFile(line, `"${key}" is given twice in this record`);
+    for (const line of block.lists.length > 0 ? block.lists : block.entries) {
+      const match = FIELD.exec(line.text);
+      const key = match?.[1]?.toLowerCase() ?? '';
+      if (!keys.includes(key)) throw unexpected(line, `"key: value" with one of the keys ${keys.join(', ')}`);
+      if (!match?.[2]) continue;
+      if (!REPEATABLE.includes(key) && this.#find(key)) throw badFile(line, `"${key}" is given twice in this record`);
+      this.#fields.push({ key, value: match[2], line });
     }
   }
 
+  #find(key: string): { value: string; line: Line } | undefined {
+    return this.#fields.find((field) => field.key === key);
+  }
+
   all(key: string): string[] | undefined {
-    return this.#values.get(key)?.map(({ text }) => toText(text));
+    return this.#find(key) && this.#fields.filter((field) => field.key === key).map(({ value }) => toText(value));
   }
 
   one(key: string, convert = toText): string | undefined {
-    const line = this.#values.get(key)?.[0];
-    return line && convert(line.text);
+    const field = this.#find(key);
+    return field && convert(field.value);
   }
 
   whole(key: string): number | undefined {
-    const line = this.#values.get(key)?.[0];
-    if (line !== undefined && !/^\d+$/.test(line.text))
-      throw unexpected(line, `"${key}" to be a whole number in plain digits`);
-    return line && Number(line.text);
+    const field = this.#find(key);
+    if (field && !/^\d+$/.test(field.value))
+      throw unexpected(field.line, `"${key}" to be a whole number in plain digits`);
+    return field && Number(field.value);
   }
 }
 
@@ -57,14 +56,15 @@ function nativeReader(
   return {
     shape: 'an id, a name, text, and lines such as "room: 2" between ruled lines',
     read(source, draft) {
-      const { lines } = source;
-      if (lines.every(({ text }) => isComment(text))) return true;
-      const first = lines.find(({ text }) => !isComment(text) && !isRule(text))?.text ?? '';
-      const afterRules = lines.filter((_, at) => isRule(lines[at - 1]?.text ?? '')).map(({ text }) => text);
+      const { texts } = source;
+      if (texts.every(isComment)) return true;
+      const first = source.opening.text;
+      const followsRule = (test: (text: string) => boolean): boolean =>
+        texts.some((text, at) => isRule(text) && test(texts[at + 1] ?? ''));
+      // A file with fields under a rule is native even if it starts badly, and gets an error that says where.
       const isNative = isId(first)
-        ? afterRules.some((text) => isRule(text) || FIELD.test(text)) ||
-          (isNumber(first) && lines.some(({ text }) => isKnownField(text)))
-        : !/[:=]/.test(first) && afterRules.some(isKnownField);
+        ? followsRule((text) => isRule(text) || FIELD.test(text)) || (isNumber(first) && texts.some(isKnownField))
+        : !/[:=]/.test(first) && followsRule(isKnownField);
       if (!isNative) return false;
       const blocks = new BlockScanner(source, {
         noun,

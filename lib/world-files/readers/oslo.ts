@@ -1,6 +1,5 @@
 import type { Reader } from '../reader.js';
 import { unexpected } from '../source-file.js';
-import { isComment } from '../tokens.js';
 
 /** Whether a rooms file is a list of places. Any text is one, so only its name can tell. */
 export const isOsloFile = (path: string): boolean => /steder[^/\\]*$/i.test(path);
@@ -8,9 +7,9 @@ export const isOsloFile = (path: string): boolean => /steder[^/\\]*$/i.test(path
 /** `steder.txt`. The line is all that is known of a place, so it is its name. */
 export const osloPlaces: Reader = {
   shape: 'a place on each line',
-  read({ lines }, draft) {
-    for (const line of lines) {
-      if (!isComment(line.text)) draft.addPlace({ id: String(draft.places.length + 1), name: line.text }, line);
+  read(source, draft) {
+    for (const line of source.lines()) {
+      draft.addPlace({ id: String(draft.places.length + 1), name: line.text }, line);
     }
     return draft.places.length > 0;
   },
@@ -19,9 +18,8 @@ export const osloPlaces: Reader = {
 /** `gjenstander.txt`. */
 export const osloItems: Reader = {
   shape: 'a name and a value on each line',
-  read({ lines }, draft) {
-    for (const line of lines) {
-      if (isComment(line.text)) continue;
+  read(source, draft) {
+    for (const line of source.lines()) {
       const [, start = '', value] = /^(.*)\s(\d+)$/s.exec(line.text) ?? [];
       const name = start.trimEnd();
       if (value === undefined) throw unexpected(line, 'a name and a whole value, such as "lykt 40"');

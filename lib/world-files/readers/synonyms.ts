@@ -1,6 +1,6 @@
 import { describeValue } from '../../errors.js';
 import type { Reader } from '../reader.js';
-import { ESCAPE, isComment, toText } from '../tokens.js';
+import { ESCAPE, toText } from '../tokens.js';
 
 const PAIR = new RegExp(
   String.raw`^(${ESCAPE}|[^\s=,:]+)(?:\s*[=,:]\s*(${ESCAPE}|[^\s=,:][^=,:]*)|\s+([^\s=,:]+))$`,
@@ -10,9 +10,8 @@ const PAIR = new RegExp(
 /** `A=B` or `A B` on each line. */
 export const synonyms: Reader = {
   shape: 'a word and what it stands for, such as "N=NORTH"',
-  read({ lines }, draft) {
-    for (const line of lines) {
-      if (isComment(line.text)) continue;
+  read(source, draft) {
+    for (const line of source.lines()) {
       const [, from = '', joined, spaced = ''] = PAIR.exec(line.text) ?? [];
       const word = toText(from).toUpperCase();
       const meaning = toText(joined ?? spaced).toUpperCase();

@@ -3,12 +3,12 @@ import { PLAYER_OWNER } from '../../world/definition.js';
 import { compact } from '../compact.js';
 import type { Draft, DraftItem } from '../draft.js';
 import type { Reader } from '../reader.js';
-import { badFile, type SourceFile } from '../source-file.js';
+import { badFile, type Line, type SourceFile } from '../source-file.js';
 import { splitDelimited } from '../tables/delimited.js';
 import { namesRooms, ROOM_HEADING, roomIn } from '../tables/room-column.js';
 import { splitStacked } from '../tables/stacked.js';
-import { type Column, Columns, endsSentence, isNumeric, isText, type Table } from '../tables/table.js';
-import { isNumber, toId } from '../tokens.js';
+import { type Column, Columns, endsSentence, isNumeric, isText, type Row, type Table } from '../tables/table.js';
+import { isId, isNumber, toId } from '../tokens.js';
 
 const HEADINGS = {
   id: /^(?:item)?(?:id|number|num|no|nr)$/,
@@ -22,7 +22,10 @@ const HEADINGS = {
 export const tableItems: Reader = {
   shape: 'a name, with an id before it or a description and a room after it',
   read(source, draft) {
-    const table = splitDelimited(source) ?? stackedItems(source, draft);
+    const table =
+      splitDelimited(source) ??
+      (draft.layout === 'stanford' ? stanfordObjects(source) : undefined) ??
+      stackedItems(source);
     if (table === undefined) return false;
     const columns = new Columns(table);
     const id = columns.takeHeaded('id', HEADINGS.id) ?? (table.header ? undefined : columns.takeLeadingId());
@@ -83,15 +86,20 @@ function takeRoom(columns: Columns, isStanford: boolean, draft: Draft): Column |
     : undefined;
 }
 
-/** Where an id shows where each record starts, a description may run over any number of lines. */
-function stackedItems(source: SourceFile, draft: Draft): Table | undefined {
-  if (draft.layout === 'stanford' && source.lines.length % 3 === 0) {
-    const rows = source.lines.flatMap((at, index, lines) =>
-      index % 3 === 0 ? { at, cells: lines.slice(index, index + 3).map(({ text }) => text) } : [],
-    );
-    if (rows.every(({ cells: [word = '', , room = ''] }) => /^\D\S*$/.test(word) && /^\S+$/.test(room)))
-      return { header: undefined, rows, titles: [] };
+/** A word, a phrase and a room, which may be a word too, so that no pattern of numbers would show. */
+function stanfordObjects(source: SourceFile): Table | undefined {
+  const lines = [...source.lines()];
+  const rows: Row[] = [];
+  for (let index = 0; index < lines.length; index += 3) {
+    const [word = '', phrase = '', room = ''] = lines.slice(index, index + 3).map(({ text }) => text);
+    if (isNumber(word) || !isId(word) || !isId(room)) return undefined;
+    rows.push({ at: lines[index] as Line, cells: [word, phrase, room] });
   }
+  return { header: undefined, rows, titles: [] };
+}
+
+/** Where an id shows where each record starts, a description may run over any number of lines. */
+function stackedItems(source: SourceFile): Table | undefined {
   const table = splitStacked(source, { isReference: (text) => isNumber(text) || isPlayer(text), mixedFields: 0 });
   if (table === undefined || table.header !== undefined) return table;
   const rows = table.rows.map(({ at, cells }) => {

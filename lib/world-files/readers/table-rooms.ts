@@ -1,7 +1,7 @@
 import { describeValue } from '../../errors.js';
 import { compact } from '../compact.js';
 import type { Draft } from '../draft.js';
-import { parseExitLine } from '../exit-line.js';
+import { isExitLine } from '../exit-line.js';
 import type { Reader } from '../reader.js';
 import { badFile, type SourceFile } from '../source-file.js';
 import { splitDelimited } from '../tables/delimited.js';
@@ -40,8 +40,7 @@ export const stackedRooms: Reader = {
   shape: 'the same with each cell on a line',
   read(source, draft) {
     if (hasSections(source)) return false;
-    const isLabelled = /^\D/.test(source.lines[0]?.text ?? '');
-    if (!isLabelled && source.lines.some(({ text }) => isPlainRoomEntry(text))) return false;
+    if (isNumber(source.opening.text) && source.texts.some(isPlainRoomEntry)) return false;
     const table = splitStacked(source, { isReference: isNumber, mixedFields: 0 });
     if (table === undefined) return false;
     const width = table.rows[0]?.cells.length;
@@ -56,12 +55,10 @@ export const stackedRooms: Reader = {
 };
 
 /** Whether the file has a ruled section of exits, however much its text may look like a table. */
-function hasSections({ lines }: SourceFile): boolean {
+function hasSections({ texts }: SourceFile): boolean {
   const startsSection = (text = ''): boolean =>
-    isRule(text) ||
-    /^kind:/i.test(text) ||
-    (!/^(?:\d|(?:room ?)?id\b)/i.test(text) && parseExitLine(text) !== undefined);
-  return lines.some(({ text }, at) => isRule(text) && startsSection(lines[at + 1]?.text));
+    isRule(text) || /^kind:/i.test(text) || (!/^(?:\d|(?:room ?)?id\b)/i.test(text) && isExitLine(text));
+  return texts.some((text, at) => isRule(text) && startsSection(texts[at + 1]));
 }
 
 function readRooms(table: Table, draft: Draft): void {

@@ -38,11 +38,8 @@ export function splitDelimited(source: SourceFile): Table | undefined {
   return rows.length === 0 || titles.length > MAX_TITLE_LINES ? undefined : { header, rows, titles, delimiter };
 }
 
-function findDelimiter({ lines }: SourceFile): string | undefined {
-  const sample = lines
-    .slice(0, SAMPLE_LINES)
-    .map(({ text }) => text)
-    .filter((text) => !isComment(text) && !isRule(text));
+function findDelimiter({ texts }: SourceFile): string | undefined {
+  const sample = texts.slice(0, SAMPLE_LINES).filter((text) => !isComment(text) && !isRule(text));
   const shareOf = (test: (text: string) => boolean): number => sample.filter(test).length / sample.length;
   return (
     DELIMITERS.find((delimiter) => shareOf((text) => AFTER_ID.exec(text)?.[1] === delimiter) >= 0.5) ??

@@ -134,7 +134,8 @@ function chooseOrder(
       return sum + (returning?.length ?? 0);
     }, 0);
   const [clockwise, paired] = [countReturns(WAYS_BACK.clockwise), countReturns(WAYS_BACK.paired)];
-  if (countReturns(WAYS_BACK.other) > Math.max(clockwise, paired)) {
+  // On a map of one-way exits a few come back by chance, in any order.
+  if (countReturns(WAYS_BACK.other) > Math.max(clockwise, paired, places.length / 4)) {
     throw badFile(at, 'the exits are in neither the order N,E,S,W nor N,S,E,W; add a header that names the directions');
   }
   const [order, name, otherName] =

@@ -1,5 +1,5 @@
 import type { Line, SourceFile } from '../source-file.js';
-import { isComment, isNumber, isRule } from '../tokens.js';
+import { isNumber, isRule } from '../tokens.js';
 import { MAX_COLUMNS, type Table } from './table.js';
 
 const LABELLED = /^(\p{L}[\p{L} ]{0,30})[:=](.*)$/su;
@@ -18,7 +18,7 @@ export interface StackedShape {
  * numbers and text, ids that count up, or empty lines, in that order. Rows may differ in length.
  */
 export function splitStacked(source: SourceFile, shape: StackedShape): Table | undefined {
-  const all = source.lines.filter(({ text }) => !isComment(text));
+  const all = [...source.lines()];
   const lines = all.filter(({ text }) => !isRule(text));
   if (lines.length === 0) return undefined;
   if (lines.every(({ text }) => LABELLED.test(text))) return byLabels(lines);
