@@ -2,12 +2,10 @@ import { checkChoice, checkInteger } from '../errors.js';
 import { fastAddressOf, LINE_WORDS, tableRegion, takePlain, WORD_BYTES } from './arena.js';
 import { environment } from './environment.js';
 import { type Handle, openHandle, type Site, siteOf, toHandle } from './handle.js';
-import * as home from './home.js';
+import { compareAndSwap, THIS_THREAD } from './home.js';
 import { BACKENDS, type Backend, type MutexPolicy, OWNER, POLICIES, RawMutex, TIMED_OUT } from './raw-mutex.js';
 import { Wait } from './wait.js';
 
-// The compiler folds a module's own constants into the fast path, but not its imports.
-const { compareAndSwap, THIS_THREAD } = home;
 const LOCK_BYTES = LINE_WORDS * WORD_BYTES;
 const MAX_LOCKS = 2 ** 24;
 

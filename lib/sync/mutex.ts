@@ -2,7 +2,7 @@ import { checkChoice, checkInteger, checkKeys, InputError, invalidOption } from 
 import { type Block, fastAddressOf, mutexRegion, takePlain, WORD_BYTES } from './arena.js';
 import { environment } from './environment.js';
 import { type Handle, openHandle, type Site, siteOf, toHandle, wordsOf } from './handle.js';
-import * as home from './home.js';
+import { compareAndSwap, THIS_THREAD } from './home.js';
 import { checksOrder, Lock, type LockOptions, type OrderOptions } from './lock.js';
 import { noteReleased } from './lock-order.js';
 import { type LocalOptions, PRIMITIVE_KEYS, receivedOptions } from './primitive.js';
@@ -16,9 +16,6 @@ import {
   RawMutex,
 } from './raw-mutex.js';
 import type { Steps, Wait } from './wait.js';
-
-// The compiler folds a module's own constants into the fast path, but not its imports.
-const { compareAndSwap, THIS_THREAD } = home;
 
 /** Options for `new Mutex`. */
 export interface MutexOptions extends OrderOptions {

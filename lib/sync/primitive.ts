@@ -119,10 +119,19 @@ export abstract class Primitive {
   }
 }
 
+/** `checkKeys` alone would take longer than an uncontended lock and unlock. */
+function hasOnlyWaitKeys(options: unknown): boolean {
+  if (typeof options !== 'object' || options === null || Array.isArray(options)) return false;
+  for (const key in options) {
+    if (key !== 'recover' && key !== 'timeoutMs' && key !== 'signal' && key !== 'blockMainThread') return false;
+  }
+  return true;
+}
+
 /** @internal Throws if the options are malformed, or their signal has already aborted. */
 export function checkWaitOptions(options: (WaitOptions & { readonly recover?: unknown }) | undefined): void {
   if (options === undefined) return;
-  checkKeys('the options', options, WAIT_KEYS);
+  if (!hasOnlyWaitKeys(options)) checkKeys('the options', options, WAIT_KEYS);
   const { timeoutMs, signal, blockMainThread, recover } = options;
   if (timeoutMs !== undefined && !(typeof timeoutMs === 'number' && timeoutMs >= 0)) {
     throw invalidOption('timeoutMs', 'a number of at least 0', timeoutMs);
