@@ -28,7 +28,7 @@ export function splitLines(text: string): string[] {
 }
 
 /** Without a mark, UTF-16 shows by the zero half of its digits, blanks and line breaks. No other text has a zero. */
-function utf16Order(buffer: Buffer): 'little' | 'big' | undefined {
+export function utf16Order(buffer: Buffer): 'little' | 'big' | undefined {
   if (buffer[0] === 0xff && buffer[1] === 0xfe) return 'little';
   if (buffer[0] === 0xfe && buffer[1] === 0xff) return 'big';
   const sample = buffer.subarray(0, SAMPLE_LENGTH);
