@@ -1,4 +1,6 @@
 // chestlock: the game, its world and its threads. The locks alone are in chestlock/sync.
+
+export type { SkippedLine } from './commands/script-line.js';
 export { World, type WorldHandle, type WorldOptions } from './commands/world.js';
 export { ChestlockError, type ErrorCode, type ErrorData, InputError, LockError, WorldFileError } from './errors.js';
 export type { StrategyName } from './players/strategies.js';
@@ -13,7 +15,9 @@ export {
 export type { Random } from './random.js';
 export type { PlayerOptions, Schedule, ScheduleName, Settings, SimulateOptions } from './scheduler/options.js';
 export type { GameResult, Standing } from './scheduler/result.js';
+export { runScript, type ScriptResult } from './scheduler/run-script.js';
 export { simulate } from './scheduler/simulate.js';
+export type { ScriptOptions } from './scheduler/trade-options.js';
 export { defineLock, type LockDefinition } from './sync/define-lock.js';
 export { createPool, type Pool, type PoolOptions } from './threads/pool.js';
 export type { Audit } from './world/audit.js';

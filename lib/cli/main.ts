@@ -5,6 +5,7 @@ import { Command, CommanderError } from 'commander';
 import { ChestlockError, InputError } from '../errors.js';
 import { complain, EXIT } from './output.js';
 import { addPlayCommand } from './play.js';
+import { addTradeCommand } from './trade.js';
 import { addWorldCommand } from './world.js';
 
 const { version, description } = createRequire(import.meta.url)('../../../package.json');
@@ -23,6 +24,7 @@ const program = new Command('chestlock')
   .exitOverride()
   .configureOutput({ outputError: (text) => complain('error', text.replace(/^error: /, '')) });
 addPlayCommand(program);
+addTradeCommand(program);
 addWorldCommand(program);
 
 try {

@@ -1,0 +1,58 @@
+import type { ScriptListener, SkippedLine } from '../commands/script-line.js';
+import { locate } from '../errors.js';
+import { performScript, SCRIPT_SEED } from '../scheduler/run-script.js';
+import type { ScriptOptions } from '../scheduler/trade-options.js';
+import { plainLine } from '../terminal/plain-text.js';
+import { complain, EXIT, printLines } from './output.js';
+import { scriptAt } from './trade-input.js';
+import { chooseWorld } from './world-flags.js';
+
+export interface TradeFlags extends Pick<ScriptOptions, 'concurrent' | 'threads' | 'lock'> {
+  readonly explain?: boolean;
+  readonly rules?: string;
+  readonly world?: string;
+}
+
+/** A write for each line would take longer than its command, so they wait for the event loop, or for this many. */
+const LINES_IN_A_WRITE = 8192;
+
+class Printer implements ScriptListener {
+  readonly #file: string;
+  readonly #explains: boolean;
+  #waiting: string[] = [];
+
+  constructor(file: string, explains: boolean) {
+    this.#file = file;
+    this.#explains = explains;
+  }
+
+  print(lines: readonly string[]): void {
+    if (this.#waiting.length === 0) setImmediate(() => this.flush());
+    for (const line of lines) this.#waiting.push(plainLine(line));
+    if (this.#waiting.length >= LINES_IN_A_WRITE) this.flush();
+  }
+
+  skip({ line, reason, error }: SkippedLine): void {
+    if (error === undefined && !this.#explains) return;
+    this.flush();
+    complain(error === undefined ? 'warning' : 'error', locate({ file: this.#file, line }, reason));
+    if (error !== undefined) process.exitCode = EXIT.fault;
+  }
+
+  flush(): void {
+    printLines(this.#waiting);
+    this.#waiting = [];
+  }
+}
+
+/** Runs `chestlock trade`. */
+export async function trade(path: string | undefined, flags: TradeFlags): Promise<void> {
+  const { explain = false, world: worldPath, ...options } = flags;
+  const world = worldPath === undefined ? undefined : await chooseWorld({ world: worldPath }, SCRIPT_SEED);
+  const source = scriptAt(path);
+  const printer = new Printer(source.file, explain);
+  const audit = await performScript(source, { ...options, world }, printer).finally(() => printer.flush());
+  if (audit === undefined || audit.ok) return;
+  for (const problem of audit.problems) complain('error', `the audit failed: ${problem}`);
+  process.exitCode = EXIT.fault;
+}

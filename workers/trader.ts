@@ -1,0 +1,1 @@
+export { runShare as default } from '../lib/commands/script-thread.js';
