@@ -37,7 +37,8 @@ export function toText(text: string): string {
   return readEscape(text) ?? text;
 }
 
-/** An id, or a reference to one. `007` and `7` are the same. */
+/** An id, or a reference to one. `007`, and `7.0` as some programs export it, are the same as `7`. */
 export function toId(text: string): string {
-  return readEscape(text) ?? (text.startsWith('0') && isNumber(text) ? text.replace(/^0+(?=\d)/, '') : text);
+  const isPadded = (text.startsWith('0') || text.endsWith('.0')) && /^\d+(?:\.0)?$/.test(text);
+  return isPadded ? text.replace(/^0+(?=\d)|\.0$/g, '') : toText(text);
 }

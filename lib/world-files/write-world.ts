@@ -26,7 +26,7 @@ export async function writeWorld(definition: WorldDefinition, directory: string 
   const present = (await listWorldFiles(folder)).map(({ name }) => name);
   for (const name of present) {
     if (files.has(name) && files.get(name) === (await readText(join(folder, name)).catch(() => undefined))) continue;
-    const cause = `this folder already holds ${name}, which is not of this world; choose an empty folder`;
+    const cause = `this folder already holds ${name}, which this world would replace or be mixed with; choose an empty folder`;
     throw new WorldFileError('ERR_WORLD_EXISTS', { file: folder }, cause);
   }
   await writeAll(

@@ -11,6 +11,7 @@ test.each([
   ['padded ids', '01¶Hall¶A hall.¶NORTH 2¶02¶Den¶A den.¶SOUTH 001'],
   ['labelled lines', 'ID: 1¶Name: Hall¶Description: A hall.¶North: 2¶ID: 2¶Name: Den¶Description: A den.¶South: 1'],
   ['a header', 'RoomID,Name,Description,North,South,Visited¶1,Hall,A hall.,2,0,false¶2,Den,"A den.",,1,false'],
+  ['exported numbers', 'id,name,text,north,south¶1,Hall,A hall.,2.0,¶2,Den,A den.,,1.0'],
   ['moved columns', 'Description\tS\tName\tN\tID¶A hall.\t0\tHall\t2\t1¶A den.\t1\tDen\t0\t2'],
   ['a header in a comment', '# id|name|text|S,W,N,E¶1|Hall|A hall.|0,0,2,0¶2|Den|A den.|1,0,0,0'],
   ['six directions', 'id;name;desc;Exits (U,D,N,S,E,W)¶1;Hall;A hall.;0 0 2 0 0 0¶2;Den;A den.;0 0 0 1 0 0'],
@@ -123,6 +124,7 @@ test.each([
   ['a third order', '1,Hall,2,0,0,0¶2,Den,0,0,0,1', '1: the exits are in neither the order'],
   ['0 as a room and a wall', '0,Hall,1,0,0,0¶1,Den,0,0,0,0', '1: there is a room 0'],
   ['a broken row', '1~Hall~A long¶hall.~N 2¶2~Den~S 1¶3~Pit~S 1', "2: expected a room's id in column 1"],
+  ['a failed formula', '1,Hall,N 2¶2,Den,S 1¶#REF!,Pit,S 1', "3: expected a room's id in column 1"],
   ['a broken exit', '1|Hall|N:2,E:two¶2|Den|S:1', '1: expected exits such as "N:2,S:5"'],
 ])('a rooms file with %s is refused', async (_, text, message) => {
   expect(await refusal({ 'Rooms.txt': text })).toContain(`Rooms.txt:${message}`);

@@ -8,6 +8,8 @@ const DELIMITERS = ['~', '|', '\t', ';', ','];
 const AFTER_ID = /^"?\d+"? *([~|\t;,])/;
 /** Spreadsheets write these, and only they put a line break inside quotes. */
 const SPREADSHEET_DELIMITERS = '\t;,';
+/** A failed formula, such as `#REF!`. Taken for a comment, it would lose its row without a word. */
+const SPREADSHEET_ERROR = /^#(?:N\/A|[A-Z/0]+[!?])$/;
 /** A file with one field on each line has a delimiter in at most half of its lines, by way of prose. */
 const MIN_SHARE_OF_LINES = 0.6;
 const SAMPLE_LINES = 1000;
@@ -26,7 +28,7 @@ export function splitDelimited(source: SourceFile): Table | undefined {
   for (const row of scanRows(source, delimiter)) {
     const { at, cells } = row;
     const filled = cells.filter((cell) => cell !== '');
-    if (isComment(cells[0] ?? '')) {
+    if (isComment(cells[0] ?? '') && !SPREADSHEET_ERROR.test(cells[0] ?? '')) {
       if (rows.length === 0 && namesColumns(row)) commentedHeader = row;
     } else if (filled.every((cell) => isRule(cell.replaceAll(':', '')))) continue;
     else if (rows.length === 0 && filled.length === 1 && !(isNumber(filled[0] ?? '') && cells.length > 1))
