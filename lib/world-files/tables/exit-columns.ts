@@ -12,6 +12,7 @@ const EXPECTED = 'exits such as "NORTH 2", four room numbers, or a header with a
 
 /** The rooms in a cell such as `2,0,0,5`. */
 export function roomList(cell: string): string[] | undefined {
+  if (!/^[-\d[({]/.test(cell)) return undefined;
   const rooms = cell
     .replace(/^[[({]|[\])}]$/g, '')
     .trim()
@@ -127,11 +128,17 @@ function chooseOrder(
   at: FileLocation,
   draft: Draft,
 ): readonly string[] {
-  const byId = new Map(places.map(({ record }, row) => [record.id as string | undefined, targets[row]]));
+  // Where each exit leads, by the index of its place and then its position; -1 for nowhere.
+  const map = new Int32Array(draft.places.length * COMPASS.length).fill(-1);
+  places.forEach(({ index }, row) => {
+    targets[row]?.forEach((to, position) => {
+      if (to !== undefined) map[index * COMPASS.length + position] = draft.findPlace(to)?.index ?? -1;
+    });
+  });
   const countReturns = (waysBack: readonly number[]): number =>
-    places.reduce((sum, { record }, row) => {
-      const returning = targets[row]?.filter((to, index) => byId.get(to)?.[waysBack[index] as number] === record.id);
-      return sum + (returning?.length ?? 0);
+    map.reduce((sum, to, exit) => {
+      const back = to * COMPASS.length + (waysBack[exit % COMPASS.length] as number);
+      return to >= 0 && map[back] === Math.floor(exit / COMPASS.length) ? sum + 1 : sum;
     }, 0);
   const [clockwise, paired] = [countReturns(WAYS_BACK.clockwise), countReturns(WAYS_BACK.paired)];
   // On a map of one-way exits a few come back by chance, in any order.

@@ -32,7 +32,7 @@ export function liftLabelledCells({ header, rows }: Table, ids: ReadonlySet<stri
   return rows.map(({ at, cells }) => {
     const lifted: Labelled = { exits: [], items: [] };
     cells.forEach((cell, index) => {
-      if (isText[index] || cell === '') return;
+      if (isText[index] || !/^[\p{L}*]/u.test(cell)) return;
       const items = LABELLED_ITEMS.exec(cell)?.[1];
       const span = isDirection(cell) && isNumber(cells[index + 1] ?? '') ? 2 : 1;
       const exits = exitsIn(cells.slice(index, index + span).join(' '));
