@@ -1,5 +1,6 @@
 import { freshSeed } from '../random.js';
 import { renderStandings } from '../report/standings.js';
+import { makeRobots } from '../scheduler/make-robots.js';
 import type { PlayerOptions, SimulateOptions } from '../scheduler/options.js';
 import { settingsFor } from '../scheduler/settings.js';
 import { simulate } from '../scheduler/simulate.js';
@@ -18,16 +19,6 @@ export interface PlayFlags extends WorldFlags, PassedOn {
   readonly human?: unknown;
   readonly player?: unknown;
   readonly json?: boolean;
-}
-
-/** `count` robots, called Robot1, Robot2 and so on, passing over the names that are taken. */
-export function makeRobots(count: number, strategy: string, taken: readonly string[]): PlayerOptions[] {
-  const names = new Set(taken);
-  const robots: PlayerOptions[] = [];
-  for (let number = 1; robots.length < count; number++) {
-    if (!names.has(`Robot${number}`)) robots.push({ name: `Robot${number}`, strategy });
-  }
-  return robots;
 }
 
 /** Runs `chestlock play`. `named` are the players of `--human` and `--player`. */

@@ -18,7 +18,7 @@ export const SCHEDULES: readonly ScheduleName[] = ['free', 'turns'];
 /** Robots would finish before a human had read one line. At this pace, and telling their moves, the two really meet. */
 const PACED = { holdMs: 300, thinkMs: 500, narrate: true };
 const UNPACED = { holdMs: 0, thinkMs: 0, narrate: false };
-const MOST_MOVES = 2 ** 31 - 1;
+export const MOST_MOVES = 2 ** 31 - 1;
 const LONGEST_MS = 2 ** 31 - 1;
 const MOST_SPARE_ITEMS = 10_000;
 
