@@ -15,6 +15,7 @@ export {
 export type { Random } from './random.js';
 export type { PlayerOptions, Schedule, ScheduleName, Settings, SimulateOptions } from './scheduler/options.js';
 export type { GameResult, Standing } from './scheduler/result.js';
+export { type AdventureOptions, type AdventureResult, runAdventure } from './scheduler/run-adventure.js';
 export { runScript, type ScriptResult } from './scheduler/run-script.js';
 export { simulate } from './scheduler/simulate.js';
 export type { ScriptOptions } from './scheduler/trade-options.js';

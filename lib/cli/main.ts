@@ -3,6 +3,7 @@
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { ChestlockError, InputError } from '../errors.js';
+import { addAdventureCommand } from './adventure.js';
 import { complain, EXIT } from './output.js';
 import { addPlayCommand } from './play.js';
 import { addTradeCommand } from './trade.js';
@@ -24,6 +25,7 @@ const program = new Command('chestlock')
   .exitOverride()
   .configureOutput({ outputError: (text) => complain('error', text.replace(/^error: /, '')) });
 addPlayCommand(program);
+addAdventureCommand(program);
 addTradeCommand(program);
 addWorldCommand(program);
 

@@ -1,8 +1,10 @@
 import { invalidModule, loadDefaultExport } from '../threads/load-module.js';
+import { adventurer } from './adventurer.js';
 import { human } from './human.js';
 import { greedy } from './robots/greedy.js';
 import { random } from './robots/random.js';
 import { trader } from './robots/trader.js';
+import { ADVENTURER } from './seat-task.js';
 import type { Strategy } from './strategy.js';
 
 const BUILT_IN = { random, greedy, trader, human };
@@ -13,6 +15,7 @@ export type StrategyName = keyof typeof BUILT_IN;
 export const STRATEGY_NAMES = Object.keys(BUILT_IN) as readonly StrategyName[];
 
 export function builtInStrategy(name: string): Strategy<unknown> | undefined {
+  if (name === ADVENTURER) return adventurer as Strategy<unknown>;
   return Object.hasOwn(BUILT_IN, name) ? (BUILT_IN[name as StrategyName] as Strategy<unknown>) : undefined;
 }
 

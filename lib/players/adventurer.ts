@@ -1,0 +1,56 @@
+import type { Adventure, AdventureSetup } from '../commands/adventure/adventure.js';
+import type { Hunter } from '../world/hunter.js';
+import type { Strategy, Terminal } from './strategy.js';
+import type { LiveTurn } from './turn.js';
+
+/** The adventurer's `data`. */
+export interface AdventurerData extends AdventureSetup {
+  /** The width of a real terminal, at which text is wrapped and Tab completes. Absent for a pipe. */
+  readonly columns?: number;
+}
+
+interface State {
+  adventure?: Adventure;
+  readonly isTyped: boolean;
+  start(hunter: Hunter): Adventure;
+  layOut(text: string): string;
+}
+
+/** Reads and runs commands until one is a move, or the game ends. */
+async function playMove(turn: LiveTurn, state: State, terminal: Terminal): Promise<void> {
+  const say = (lines: readonly string[]): void => {
+    if (lines.length > 0) terminal.say(lines.map(state.layOut).join('\n'));
+  };
+  if (state.adventure === undefined) {
+    state.adventure = state.start(turn.hunter);
+    say(state.adventure.begin());
+  }
+  const { adventure } = state;
+  if (!adventure.isOver) say(adventure.lookUp());
+  while (!adventure.isOver) {
+    say(['']);
+    const line = await terminal.ask(adventure.prompt, { completions: state.isTyped ? adventure.completions : [] });
+    const reply = line === undefined ? undefined : adventure.respond(line);
+    say(reply?.lines ?? ['Goodbye.']);
+    if (reply === undefined) return turn.quit();
+    if (reply.isMove && !adventure.isOver) return;
+  }
+  say(['', 'The game is over.']);
+  turn.finish();
+}
+
+/** The person who plays an adventure. They hold the terminal for a whole move, and the world's locks only in a command. */
+export const adventurer: Strategy<State, AdventurerData> = {
+  // The language is loaded here, so that no robot's thread pays for it.
+  async setup({ data }) {
+    const { Adventure } = await import('../commands/adventure/adventure.js');
+    const { columns } = data;
+    const wrap = columns === undefined ? undefined : (await import('../commands/adventure/wrap.js')).wrap;
+    return {
+      isTyped: columns !== undefined,
+      start: (hunter) => new Adventure(hunter, data),
+      layOut: (text) => (wrap && columns ? wrap(text, columns) : text),
+    };
+  },
+  move: (turn, state) => turn.withTerminal((terminal) => playMove(turn as unknown as LiveTurn, state, terminal)),
+};
