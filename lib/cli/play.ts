@@ -38,7 +38,7 @@ export function addPlayCommand(program: Command): void {
     .option('--slots <n>', 'the size of a backpack (default: 5)', wholeNumber(1))
     .option('--max-items <n>', 'how many items the world can come to hold', wholeNumber(0, LIMITS.items))
     .option('--seed <n>', 'the seed of every random choice (default: a fresh one)', wholeNumber(0))
-    .option('--schedule <schedule>', 'free (default) or turns')
+    .option('--schedule <schedule>', 'free (default), turns or seeded')
     .option('--lock <lock>', 'adaptive (default), fair, spin, global, none or a module')
     .option('--backend <backend>', "wasm (default), or atomics to turn the locks' fast path off")
     .option(

@@ -1,5 +1,6 @@
 // What passes between the main thread and a seat's thread, apart from shared memory.
 import type { MessagePort } from 'node:worker_threads';
+import type { SeededBatonHandle } from '../baton/seeded.js';
 import type { ErrorData } from '../errors.js';
 import type { MutexHandle } from '../sync/index.js';
 import type { RingHandle } from '../terminal/ring.js';
@@ -14,7 +15,7 @@ export interface PlaySettings {
   readonly holdMs: number;
   readonly thinkMs: number;
   readonly narrate: boolean;
-  /** `main`: a user's schedule, on the main thread, grants each turn. */
+  /** How a seat finds its next player. `main`: a user's schedule grants each turn. A `seeded` game is `free` in this. */
   readonly order: 'free' | 'turns' | 'main';
 }
 
@@ -51,6 +52,8 @@ export interface SeatTask {
   readonly game: GameHandle;
   readonly seat: number;
   readonly players: readonly SeatedPlayer[];
+  /** Under the `seeded` schedule. A thread that replaces a dead one gets none, and runs freely. */
+  readonly baton: SeededBatonHandle | undefined;
   /** Leads to a `Host`, through comlink. */
   readonly port: MessagePort;
 }

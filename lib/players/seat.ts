@@ -2,39 +2,19 @@
 import { threadId } from 'node:worker_threads';
 import { type Endpoint, wrap } from 'comlink';
 import { toErrorData } from '../errors.js';
-import { loadLock, loadRules } from '../threads/user-modules.js';
-import { connect, type Engine } from '../world/engine.js';
-import { openLocks, type WorldLocks } from '../world/locks.js';
-import { UserLocks } from '../world/user-locks.js';
+import type { Engine } from '../world/engine.js';
 import { Activity, Board, clock } from './board.js';
 import { Player } from './player.js';
-import type { GameHandle, Host, SeatResult, SeatTask } from './seat-task.js';
+import type { Host, SeatResult, SeatTask } from './seat-task.js';
+import { connectSeat } from './seat-world.js';
+import { SeededSeat } from './seeded-play.js';
 import { SharedTerminal } from './shared-terminal.js';
 import { builtInStrategy, loadStrategy } from './strategies.js';
 import type { Strategy } from './strategy.js';
 import type { Surroundings } from './turn.js';
 import { FreeOrder, OneAtATime, type TurnOrder } from './turn-order.js';
 
-/** Opens a game's world locks, of whichever kind. */
-export async function openGameLocks({ locks }: GameHandle): Promise<WorldLocks> {
-  return locks.mode === 'module' ? new UserLocks(await loadLock(locks.href), locks.buffer) : openLocks(locks);
-}
-
-async function connectToWorld(game: GameHandle, { seat }: Surroundings): Promise<Engine> {
-  const engine = connect(game.world, await openGameLocks(game), await loadRules(game.rules));
-  engine.store.observer = {
-    waitBegins: () => {
-      seat.activity = Activity.blocked;
-    },
-    waitEnds: () => {
-      seat.activity = Activity.running;
-    },
-  };
-  return engine;
-}
-
-async function loadPlayers(task: SeatTask, around: Surroundings, host: Host): Promise<Player[]> {
-  const engine = await connectToWorld(task.game, around);
+async function loadPlayers(task: SeatTask, engine: Engine, around: Surroundings, host: Host): Promise<Player[]> {
   const strategies = new Map<string, Strategy<unknown>>();
   const players: Player[] = [];
   for (const seated of task.players) {
@@ -63,10 +43,6 @@ function playWhileSynchronous(order: TurnOrder): Promise<void> | undefined {
 }
 
 async function play({ seat: index }: SeatTask, { board, seat, settings }: Surroundings, all: Player[]): Promise<void> {
-  for (const player of all) await player.setUp();
-  seat.activity = Activity.blocked;
-  board.arrive(index);
-  board.waitForStart();
   const players = all.filter((player) => player.isPlaying);
   const order =
     settings.order === 'free'
@@ -85,19 +61,26 @@ async function flushConsole(): Promise<void> {
 
 /** The task that the pool runs for each seat. */
 export async function playSeat(task: SeatTask): Promise<SeatResult> {
-  const { game, port } = task;
+  const { game, port, baton } = task;
   const host = wrap<Host>(port as unknown as Endpoint);
   const board = new Board(game.board);
   const seat = board.seat(task.seat);
-  const around = { settings: game.settings, board, seat, terminal: new SharedTerminal(game, host, seat) };
+  const seeded = baton && new SeededSeat(seat);
+  const around = { settings: game.settings, board, seat, terminal: new SharedTerminal(game, host, seat, seeded) };
   let players: Player[] = [];
   try {
-    players = await loadPlayers(task, around, host);
+    players = await loadPlayers(task, await connectSeat(game, seat, seeded), around, host);
+    for (const player of players) await player.setUp();
+    seat.activity = Activity.blocked;
+    board.arrive(task.seat);
+    board.waitForStart();
+    if (baton) seeded?.join(baton, task.seat, game);
     await play(task, around, players);
     return undefined;
   } catch (thrown) {
     return toErrorData(thrown);
   } finally {
+    seeded?.leave();
     seat.activity = Activity.excused;
     for (const player of players) player.leave();
     port.close();

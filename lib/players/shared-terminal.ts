@@ -4,6 +4,7 @@ import { plainText } from '../terminal/plain-text.js';
 import { Ring } from '../terminal/ring.js';
 import { Activity, type SeatRecord } from './board.js';
 import type { GameHandle, Host } from './seat-task.js';
+import type { SeededSeat } from './seeded-play.js';
 import type { Terminal } from './strategy.js';
 
 function misuse(message: string): ChestlockError {
@@ -16,15 +17,17 @@ export class SharedTerminal {
   readonly #ring: Ring;
   readonly #host: Host;
   readonly #seat: SeatRecord;
+  readonly #seeded: SeededSeat | undefined;
   /** What the present holder was given. It stops working when the lock is released. */
   #grant: Terminal | undefined;
   #isAsking = false;
 
-  constructor({ terminalLock, ring }: GameHandle, host: Host, seat: SeatRecord) {
+  constructor({ terminalLock, ring }: GameHandle, host: Host, seat: SeatRecord, seeded: SeededSeat | undefined) {
     this.#lock = Mutex.from(terminalLock);
     this.#ring = new Ring(ring);
     this.#host = host;
     this.#seat = seat;
+    this.#seeded = seeded;
   }
 
   get isHeld(): boolean {
@@ -69,7 +72,10 @@ export class SharedTerminal {
 
   #acquire(): Terminal {
     this.#seat.activity = Activity.blocked;
-    this.#lock.lock({ recover: () => this.#ring.endLine() });
+    const options = { recover: (): void => this.#ring.endLine() };
+    this.#seeded?.point();
+    if (this.#seeded === undefined) this.#lock.lock(options);
+    else this.#seeded.retry(() => this.#lock.tryLock(options));
     this.#seat.activity = Activity.running;
     const checkHeld = (): void => {
       if (this.#grant !== grant) throw misuse('the terminal was used after withTerminal() had ended');

@@ -16,8 +16,11 @@ export interface PlayerOptions {
   readonly data?: unknown;
 }
 
-/** `free`: truly parallel. `turns`: round robin, so that one seed gives one result. */
-export type ScheduleName = 'free' | 'turns';
+/**
+ * `free`: truly parallel. `turns`: round robin. `seeded`: one thread at a time, switching in mid-move as the seed
+ * decides. Under the last two, one seed gives one result.
+ */
+export type ScheduleName = 'free' | 'turns' | 'seeded';
 
 /** Your own schedule. It runs on the main thread, and one player moves at a time. */
 export interface Schedule {

@@ -1,7 +1,8 @@
 // Everything that a game needs in shared memory, made on the main thread and given back when it ends.
+import { SeededBaton } from '../baton/seeded.js';
 import { Board, NOBODY } from '../players/board.js';
-import { openGameLocks } from '../players/seat.js';
 import { ADVENTURER, type GameHandle, type SeatedPlayer } from '../players/seat-task.js';
+import { openGameLocks } from '../players/seat-world.js';
 import { Mutex } from '../sync/index.js';
 import { RING_BYTES, Ring } from '../terminal/ring.js';
 import type { SpareMemory } from '../threads/spare-memory.js';
@@ -19,6 +20,8 @@ export interface Stage {
   readonly handle: GameHandle;
   readonly board: Board;
   readonly ring: Ring;
+  /** Under the `seeded` schedule. */
+  readonly baton: SeededBaton | undefined;
   /** The main thread's connection, for reclaiming after a death and for the result. It takes no lock. */
   readonly engine: Engine;
   /** The players of each seat. */
@@ -26,6 +29,8 @@ export interface Stage {
   /** Gives the locks and the memory back. Every task must have ended. */
   dispose(): void;
 }
+
+const ORDERS = { free: 'free', seeded: 'free', turns: 'turns', custom: 'main' } as const;
 
 /** Robots are dealt round their threads; each human comes after, alone. */
 function seatPlayers({ players, threads = 0 }: Settings): SeatedPlayer[][] {
@@ -70,7 +75,7 @@ export async function buildStage(settings: Settings, definition: WorldDefinition
   const seats = seatPlayers(settings);
   const { moves, slots, holdMs, thinkMs, narrate, schedule } = settings;
   const handle: GameHandle = {
-    settings: { moves, slots, holdMs, thinkMs, narrate, order: schedule === 'custom' ? 'main' : schedule },
+    settings: { moves, slots, holdMs, thinkMs, narrate, order: ORDERS[schedule] },
     world,
     locks: locks.handle,
     rules: settings.rules,
@@ -91,5 +96,6 @@ export async function buildStage(settings: Settings, definition: WorldDefinition
     memory.give(world.buffer);
     memory.give(handle.board.buffer);
   };
-  return { handle, board, ring, seats, dispose, engine: connect(world, await openGameLocks(handle), rules) };
+  const baton = schedule === 'seeded' ? SeededBaton.create({ threads: seats.length, seed: settings.seed }) : undefined;
+  return { handle, board, ring, baton, seats, dispose, engine: connect(world, await openGameLocks(handle), rules) };
 }

@@ -34,6 +34,8 @@ export class Supervisor {
   readonly #watchdog: Watchdog;
   readonly #occupants = new Map<number, Occupant>();
   readonly #deadThreads: number[] = [];
+  /** The seats that have lost a thread. */
+  readonly #reseated = new Set<number>();
   #grace: NodeJS.Timeout | undefined;
   #fault: { readonly error: unknown } | undefined;
 
@@ -62,6 +64,7 @@ export class Supervisor {
   stop(): void {
     if (this.#grace !== undefined || this.#occupants.size === 0) return;
     this.#stage.board.stop();
+    this.#stage.baton?.stop();
     for (const { asking } of this.#occupants.values()) asking.abort();
     this.#grace = setTimeout(() => {
       for (const { task } of this.#occupants.values()) task.kill();
@@ -81,7 +84,7 @@ export class Supervisor {
 
   /** Gives a seat one thread after another until its players are done. Each death retires at least one of them. */
   async #keepSeated(seat: number, lane: Lane): Promise<void> {
-    const { board } = this.#stage;
+    const { board, baton } = this.#stage;
     for (
       let players = this.#stillPlaying(seat);
       players.length > 0 && !board.isStopped;
@@ -92,6 +95,8 @@ export class Supervisor {
       else if (end.value !== undefined) this.#afterFault(seat, end.value);
       else return;
       if (players[0]?.strategy === ADVENTURER) this.stop();
+      this.#reseated.add(seat);
+      baton?.remove(seat);
       board.seat(seat).vacate();
       if (this.#stage.handle.settings.order === 'turns') settleTurn(board);
       board.wakeAll();
@@ -108,7 +113,8 @@ export class Supervisor {
       reportFailure: async (player, error) => void this.errors.set(player, error),
     };
     expose(host, port1 as unknown as Endpoint);
-    const input: SeatTask = { game: this.#stage.handle, seat, players, port: port2 };
+    const baton = this.#reseated.has(seat) ? undefined : this.#stage.baton?.handle;
+    const input: SeatTask = { game: this.#stage.handle, seat, players, baton, port: port2 };
     const occupant = { task: lane.run<SeatResult>('player', input, [port2]), asking };
     this.#occupants.set(seat, occupant);
     this.#watchdog.watch(seat);
