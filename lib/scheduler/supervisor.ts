@@ -37,6 +37,7 @@ export class Supervisor {
   /** The seats that have lost a thread. */
   readonly #reseated = new Set<number>();
   #grace: NodeJS.Timeout | undefined;
+  #isOver = false;
   #fault: { readonly error: unknown } | undefined;
 
   constructor(stage: Stage, terminal: TerminalServer, moveTimeoutMs: number) {
@@ -53,6 +54,7 @@ export class Supervisor {
   /** Plays the game, a lane for each seat. When this settles no task is running, and the world is at rest. */
   async run(lanes: readonly Lane[]): Promise<void> {
     await Promise.all(lanes.map((lane, seat) => this.#keepSeated(seat, lane).catch((error) => this.abort(error))));
+    this.#isOver = true;
     this.#watchdog.stop();
     clearTimeout(this.#grace);
     // A player that had begun to undo a dead thread's command may have died itself.
@@ -62,7 +64,7 @@ export class Supervisor {
 
   /** Ends the game early. Players stop after their current move, or else are terminated. */
   stop(): void {
-    if (this.#grace !== undefined || this.#occupants.size === 0) return;
+    if (this.#grace !== undefined || this.#isOver) return;
     this.#stage.board.stop();
     this.#stage.baton?.stop();
     for (const { asking } of this.#occupants.values()) asking.abort();
