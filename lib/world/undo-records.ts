@@ -59,11 +59,8 @@ export function playBack(words: Int32Array, layout: Layout, record: number): voi
  */
 export function reclaim(words: Int32Array, layout: Layout, locks: WorldLocks, deadThread: number): void {
   const record = recordOf(words, layout, deadThread);
-  if (record === NONE) {
-    // A record is given up only after its locks, but a queued waiter may be handed a lock after its death.
-    locks.releaseAllOf(deadThread);
-    return;
-  }
+  // A thread has its record before its first lock, and an executor frees the record after the last.
+  if (record === NONE) return;
   const executor = Atomics.load(words, record + UndoWord.executor);
   if (executor !== 0 && !hasEnded(executor)) return;
   if (Atomics.compareExchange(words, record + UndoWord.executor, executor, currentThread()) !== executor) return;
