@@ -8,10 +8,24 @@ import { transact } from '../world/transaction.js';
 
 const SILENT: CommandOutcome = Object.freeze({ ok: true, lines: Object.freeze([]) });
 
+const CREATE = 'create';
+const SPACE = 0x20;
+const DELETE = 0x7f;
+
 /** Any run of blanks splits words. */
 export function wordsOf(line: string): string[] {
-  const trimmed = line.trim();
-  return trimmed === '' ? [] : trimmed.split(/\s+/);
+  // The pattern alone would do, but this loop splits a line of printable ASCII in half the time.
+  const words: string[] = [];
+  let start = 0;
+  for (let at = 0; at < line.length; at++) {
+    const unit = line.charCodeAt(at);
+    if (unit > SPACE && unit < DELETE) continue;
+    if (unit !== SPACE) return line.match(/\S+/g) ?? [];
+    if (at > start) words.push(line.slice(start, at));
+    start = at + 1;
+  }
+  if (start < line.length) words.push(line.slice(start));
+  return words;
 }
 
 function checkLength(words: readonly string[], usage: string, length: number): Refusal | undefined {
@@ -45,8 +59,7 @@ function makeItem(engine: Engine, [, , kindName = '', name = '', where = '']: re
 function makePerson(engine: Engine, [, kindName = '', name = '', where = '']: readonly string[]): CommandOutcome {
   const kind = engine.rules.people.numberOf(kindName);
   if (kind === undefined) return refuse(engine.rules.people.describeUnknown('person', kindName));
-  if (name.toLowerCase() === 'create')
-    return refuse(`nobody can be called "${name}": they could never be given a command`);
+  if (isCreation([name])) return refuse(`nobody can be called "${name}": they could never be given a command`);
   const place = engine.directory.place(where);
   if (place === NONE) return noSuchPlace(where);
   engine.store.lockRegistry();
@@ -68,12 +81,13 @@ function create(engine: Engine, words: readonly string[]): CommandOutcome {
 
 /** Whether a line's words are a `create` command. */
 export function isCreation(words: readonly string[]): boolean {
-  return words[0]?.toLowerCase() === 'create';
+  return words[0]?.length === CREATE.length && words[0].toLowerCase() === CREATE;
 }
 
 /** Runs one line of the trading language, given as its words. An empty line does nothing. */
 export function executeWords(engine: Engine, words: readonly string[]): CommandOutcome {
-  const [name, command] = words;
+  const name = words[0];
+  const command = words[1];
   if (name === undefined) return SILENT;
   if (isCreation(words)) return engine.store.atomically(() => create(engine, words));
   const actor = engine.directory.person(name);

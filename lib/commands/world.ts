@@ -1,4 +1,4 @@
-import { ChestlockError, checkChoice, checkInteger, checkKeys, invalidOption } from '../errors.js';
+import { ChestlockError, checkChoice, checkInteger, checkKeys, InputError, invalidOption } from '../errors.js';
 import type { Backend } from '../sync/index.js';
 import { atRest } from '../world/at-rest.js';
 import { type Audit, audit } from '../world/audit.js';
@@ -59,12 +59,24 @@ function roomFor(definition: WorldDefinition, options: WorldOptions): Room {
   return { places: room('places', 'maxPlaces'), people: room('people', 'maxPeople'), items: room('items', 'maxItems') };
 }
 
+let isBusy = false;
+
+/** A thread has one undo record in a world, however often it opens it, and locks have no order between worlds. */
+function alone<Result>(work: () => Result): Result {
+  if (isBusy) throw new ChestlockError('ERR_BAD_RULE', "a rule can't use a World: commands don't nest");
+  isBusy = true;
+  try {
+    return work();
+  } finally {
+    isBusy = false;
+  }
+}
+
 /** The engine alone, driven by the trading language from any of your own threads. */
 export class World {
   /** Send this to a thread, and open it there with `World.from`. */
   readonly handle: WorldHandle;
   readonly #engine: Engine;
-  #isBusy = false;
 
   private constructor(handle: WorldHandle, rules: RuleBook) {
     this.handle = handle;
@@ -94,6 +106,10 @@ export class World {
   /** Opens a world that another thread made. */
   static from(handle: WorldHandle, options: Pick<WorldOptions, 'rules'> = {}): World {
     if (handle?.kind !== 'World') throw invalidOption('the handle', "a World's handle", handle);
+    if (!(handle.memory?.buffer instanceof SharedArrayBuffer)) {
+      const cause = 'has lost its shared memory: send it by workerData or postMessage, not as JSON';
+      throw new InputError('ERR_INVALID_HANDLE', `the handle of a World ${cause}`);
+    }
     checkKeys('the options of World.from()', options, ['rules']);
     return new World(handle, bookOf(options.rules));
   }
@@ -104,27 +120,16 @@ export class World {
    */
   execute(line: string): CommandOutcome {
     if (typeof line !== 'string') throw invalidOption('a command', 'a string', line);
-    return this.#alone(() => executeWords(this.#engine, wordsOf(line)));
+    return alone(() => executeWords(this.#engine, wordsOf(line)));
   }
 
   /** Copies the world as it is between commands. On the main thread, a lock that stays busy throws `ERR_WORLD_BUSY`. */
   snapshot(): WorldSnapshot {
-    return this.#alone(() => atRest(this.#engine.store, () => snapshot(this.#engine)));
+    return alone(() => atRest(this.#engine.store, () => snapshot(this.#engine)));
   }
 
   /** Recounts every item and all money, as they are between commands. It locks as `snapshot` does. */
   audit(): Audit {
-    return this.#alone(() => atRest(this.#engine.store, () => audit(this.#engine)));
-  }
-
-  /** A thread has one undo record, so its commands can't nest. */
-  #alone<Result>(work: () => Result): Result {
-    if (this.#isBusy) throw new ChestlockError('ERR_BAD_RULE', "a rule can't use the World that is running it");
-    this.#isBusy = true;
-    try {
-      return work();
-    } finally {
-      this.#isBusy = false;
-    }
+    return alone(() => atRest(this.#engine.store, () => audit(this.#engine)));
   }
 }

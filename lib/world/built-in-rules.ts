@@ -94,14 +94,17 @@ export const BUILT_IN_RULES: Rules = defineRules({
       args: { kind: 'word?', name: 'word' },
       locksPlace: false,
       run({ actor, rules, refuse, createItem }, { kind, name }) {
-        const lacks = (product: string): string[] =>
-          rules.recipes[product]?.needs.filter((need) => !actor.has(need)) ?? [];
-        const product = kind?.toLowerCase() ?? Object.keys(rules.recipes).find((each) => lacks(each).length === 0);
+        const { recipes } = rules;
+        const isCarried = (need: string): boolean => actor.has(need);
+        const product =
+          kind?.toLowerCase() ?? Object.keys(recipes).find((each) => recipes[each]?.needs.every(isCarried));
         if (product === undefined) return refuse(`${actor.name} has the ingredients of no recipe`);
-        if (rules.recipes[product] === undefined) return refuse(`there is no recipe for "${kind}"`);
-        const missing = lacks(product);
-        if (missing.length > 0)
+        const needs = recipes[product]?.needs;
+        if (needs === undefined) return refuse(`there is no recipe for "${kind}"`);
+        if (!needs.every(isCarried)) {
+          const missing = needs.filter((need) => !isCarried(need));
           return refuse(`to craft ${product}, ${actor.name} still needs ${missing.join(' and ')}`);
+        }
         createItem(product, name, actor);
         return undefined;
       },

@@ -56,7 +56,7 @@ export class RuleBook {
   readonly people: Kinds<PersonKind>;
   readonly commands: Readonly<Record<string, CommandRule>>;
   readonly counters: readonly string[];
-  /** Equal for two books that give the same meaning to the numbers in a world's memory. */
+  /** Equal for two books that differ in nothing but the bodies of their functions. */
   readonly signature: string;
 
   /** Throws `InputError` if `additions` aren't valid rules. */
@@ -73,7 +73,9 @@ export class RuleBook {
     this.people = new Kinds(this.tables.people);
     this.commands = merge(BUILT_IN_RULES.commands, own.commands);
     this.counters = [...new Set(own.counters)];
-    this.signature = JSON.stringify([this.items.names, this.places.names, this.people.names, this.counters]);
+    this.signature = JSON.stringify([this.tables, this.commands, this.counters], (_, value) =>
+      typeof value === 'function' ? 'function' : value,
+    );
     this.#checkReferences(own);
   }
 

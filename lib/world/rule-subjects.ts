@@ -7,6 +7,7 @@ import { DESTROYED, HolderWord, ItemWord, NONE, PersonWord, PlaceWord } from './
 import { LIMITS } from './limits.js';
 import { countOf, countOfKind, destroyItem, itemsOf, lastNamed, moveItem } from './lists.js';
 import { mint, moneyOf, pay } from './money.js';
+import { Halt, type Refusal, refuse } from './refusal.js';
 import type { RuleHolder, RuleItem, RulePerson, RulePlace } from './rules.js';
 import type { Store } from './store.js';
 
@@ -14,10 +15,29 @@ import type { Store } from './store.js';
 export interface Scope {
   readonly engine: Engine;
   isOpen: boolean;
+  /** Once set, the command is undone whatever its rule goes on to do. */
+  refusal: Refusal | undefined;
+}
+
+/** Makes a change of several writes. A `Halt` can leave it half made, so that is noted in case the rule catches it. */
+export function whole<Result>(scope: Scope, change: () => Result): Result {
+  try {
+    return change();
+  } catch (thrown) {
+    if (thrown instanceof Halt) scope.refusal = refuse(thrown.reason);
+    throw thrown;
+  }
 }
 
 export function badRule(message: string): ChestlockError {
   return new ChestlockError('ERR_BAD_RULE', message);
+}
+
+/** Throws if one of a rule's functions gave a promise. What it goes on to do fails too, since its command has ended. */
+export function checkSynchronous(what: string, result: unknown): void {
+  if (!(result instanceof Promise)) return;
+  result.catch(() => {});
+  throw new ChestlockError('ERR_ASYNC_CALLBACK', `${what} runs under locks, so it can't be async`);
 }
 
 function checkWhole(what: string, value: number, min: number, max: number): number {
@@ -93,8 +113,9 @@ export class ItemSubject extends Subject implements RuleItem {
   set value(value: number) {
     const { holder } = this;
     const store = lockedStore(this.scope, holder);
-    store.writeNumber(this.address + ItemWord.value, checkWhole("an item's value", value, 0, LIMITS.itemValue));
+    // In this order, stopping between the two does no harm.
     store.add(holder + HolderWord.version, 1);
+    store.writeNumber(this.address + ItemWord.value, checkWhole("an item's value", value, 0, LIMITS.itemValue));
   }
 
   get holder(): number {
@@ -103,12 +124,14 @@ export class ItemSubject extends Subject implements RuleItem {
 
   moveTo(destination: RuleHolder): void {
     const { holder } = this;
-    moveItem(lockedStore(this.scope, holder), this.address, holder, lockedHolder(this.scope, destination));
+    const store = lockedStore(this.scope, holder);
+    const to = lockedHolder(this.scope, destination);
+    whole(this.scope, () => moveItem(store, this.address, holder, to));
   }
 
   destroy(): void {
     const { holder } = this;
-    destroyItem(lockedStore(this.scope, holder), this.address, holder);
+    whole(this.scope, () => destroyItem(lockedStore(this.scope, holder), this.address, holder));
   }
 }
 
@@ -175,12 +198,13 @@ export class PersonSubject extends HolderSubject implements RulePerson {
   }
 
   pay(payee: RulePerson, amount: number): void {
-    pay(this.store, this.address, this.#locked(payee), checkWhole('a payment', amount, 0, Number.MAX_SAFE_INTEGER));
+    const checked = checkWhole('a payment', amount, 0, Number.MAX_SAFE_INTEGER);
+    whole(this.scope, () => pay(this.store, this.address, this.#locked(payee), checked));
   }
 
   earn(amount: number): void {
     const checked = checkWhole('earnings', amount, Number.MIN_SAFE_INTEGER, Number.MAX_SAFE_INTEGER);
-    mint(this.store, this.address, this.address, checked);
+    whole(this.scope, () => mint(this.store, this.address, this.address, checked));
   }
 
   counter(name: string): number {
@@ -200,7 +224,7 @@ export class PersonSubject extends HolderSubject implements RulePerson {
     const address = addressOf(this.scope, item, ItemSubject, 'an item');
     if (store.read(address + ItemWord.holder) !== this.address) throw badRule(`${this.name} doesn't hold ${item.name}`);
     item.moveTo(this.place);
-    this.scope.engine.rules.items.at(store.read(address + ItemWord.kind))?.onDrop?.(item);
+    checkSynchronous('onDrop()', this.scope.engine.rules.items.at(store.read(address + ItemWord.kind))?.onDrop?.(item));
   }
 
   #locked(person: RulePerson): number {

@@ -130,7 +130,7 @@ export interface Command {
 
 /** A command, typed as `PERSON NAME ARGUMENTS`. The actor and every `person` and `place` argument are locked for it. */
 export interface CommandRule<List = ArgumentList> {
-  readonly args?: List;
+  readonly args?: List & ArgumentList;
   /** Whether the actor's place is locked too. Default: true. Turn it off if the chest is neither read nor changed. */
   readonly locksPlace?: boolean;
   /** Does the work, without waiting. If it refuses or throws, or its thread dies, nothing has changed. */

@@ -1,14 +1,17 @@
-import { ChestlockError, describeValue } from '../errors.js';
+import { describeValue } from '../errors.js';
 import { type Outcome, refuse } from './refusal.js';
+import { badRule, checkSynchronous } from './rule-subjects.js';
 import type { Command, Deal, Pricing, RuleItem, RulePerson } from './rules.js';
 
 /** Which way a deal goes, for the customer. */
 export type Side = 'buy' | 'sell';
 
+const USUAL_PRICES: Pricing = {};
+
 /** The prices of a person who is a shop, and else undefined. */
 export function pricingOf({ rules }: Command, person: RulePerson): Pricing | undefined {
   const shop = rules.people[person.kind]?.shop;
-  return shop === true ? {} : shop || undefined;
+  return shop === true ? USUAL_PRICES : shop || undefined;
 }
 
 /** What a shop asks or offers. */
@@ -17,8 +20,8 @@ export function priceOf(pricing: Pricing, side: Side, deal: Deal): number {
   if (side === 'buy') price = pricing.sellingPrice ? pricing.sellingPrice(deal) : deal.item.value;
   else price = pricing.buyingPrice ? pricing.buyingPrice(deal) : Math.floor(deal.item.value / 2);
   if (Number.isSafeInteger(price) && price >= 0) return price;
-  const message = `a ${deal.shop.kind}'s price must be a whole number of at least 0, not ${describeValue(price)}`;
-  throw new ChestlockError('ERR_BAD_RULE', message);
+  checkSynchronous("a shop's pricing", price);
+  throw badRule(`the price of ${deal.shop.name} must be a whole number of at least 0, not ${describeValue(price)}`);
 }
 
 /** The actor buys from a shop or sells to it. `choose` finds the item, which is called `name`, among the seller's. */
@@ -34,7 +37,8 @@ export function trade(
   if (pricing === undefined) return refuse(`${shop.name} is not a shop`);
   if (shop.name === customer.name) return refuse(`${shop.name} can't trade with themselves`);
   if (!customer.isWith(shop)) return refuse(`${customer.name} and ${shop.name} are not in the same place`);
-  const [seller, buyer] = side === 'buy' ? [shop, customer] : [customer, shop];
+  const seller = side === 'buy' ? shop : customer;
+  const buyer = side === 'buy' ? customer : shop;
   const item = choose(seller);
   if (item === undefined) return refuse(`${seller.name} has no ${name}`);
   const price = priceOf(pricing, side, { item, shop, customer });

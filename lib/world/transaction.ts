@@ -1,9 +1,9 @@
 import { ChestlockError } from '../errors.js';
 import { createItem } from './creation.js';
 import type { Engine } from './engine.js';
-import { HolderWord, PersonWord } from './layout.js';
+import { HolderWord, NONE, PersonWord } from './layout.js';
 import { type Outcome, type Refusal, refuse } from './refusal.js';
-import { badRule, ItemSubject, lockedHolder, PersonSubject, type Scope } from './rule-subjects.js';
+import { badRule, ItemSubject, lockedHolder, PersonSubject, type Scope, whole } from './rule-subjects.js';
 import type { Command, RuleHolder, RuleItem } from './rules.js';
 import type { Store } from './store.js';
 
@@ -44,24 +44,33 @@ export class Transaction implements Command, Scope {
     const number = rules.items.numberOf(String(kind));
     if (number === undefined) throw badRule(rules.items.describeUnknown('item', kind));
     if (typeof name !== 'string' || name === '') throw badRule('a new item needs a name');
-    const item = createItem(this.engine, number, name, rules.startingValue(number), lockedHolder(this, holder));
+    const address = lockedHolder(this, holder);
+    const item = whole(this, () => createItem(this.engine, number, name, rules.startingValue(number), address));
     return new ItemSubject(this, item);
   };
+}
+
+/** `address` if it is above `floor` and below `best`, and else `best`. */
+function lowestAbove(floor: number, best: number, address: number): number {
+  return address > floor && address < best ? address : best;
 }
 
 /** Takes the parties' locks, in the fixed order. Only the lock of an open chest can be held already. */
 function lockParties(store: Store, actor: number, { others, locksPlace }: Parties): void {
   const { depth } = store;
+  const { end, people } = store.layout;
   for (;;) {
     // A place comes before a person, so the actor's is read without their lock, and checked once that is held.
-    const place = store.read(actor + PersonWord.place);
-    const holders = locksPlace ? [place, actor, ...others] : [actor, ...others];
-    // Addresses are in the same order as locks.
-    if (holders.length > 1) holders.sort((a, b) => a - b);
-    for (const holder of holders) {
+    const place = locksPlace ? store.read(actor + PersonWord.place) : NONE;
+    // Addresses are in the same order as locks. With so few, picking each next one beats sorting a list.
+    for (let last = NONE; ; ) {
+      let holder = lowestAbove(last, lowestAbove(last, end, place), actor);
+      for (const other of others) holder = lowestAbove(last, holder, other);
+      if (holder === end) break;
+      last = holder;
       const lock = store.read(holder + HolderWord.lock);
       if (store.holds(lock)) continue;
-      if (depth > 0 && holder < store.layout.people) {
+      if (depth > 0 && holder < people) {
         throw new ChestlockError(
           'ERR_CHEST_MISUSE',
           "a command that locks another place can't run while a chest is open",
