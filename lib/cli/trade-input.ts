@@ -1,4 +1,5 @@
-import { createReadStream, fstatSync, openSync } from 'node:fs';
+import { createReadStream, fstatSync, openSync, type Stats } from 'node:fs';
+import { Socket } from 'node:net';
 import type { Readable } from 'node:stream';
 import { getSystemErrorMap } from 'node:util';
 import { type Passage, PassageCutter } from '../commands/script-text.js';
@@ -19,6 +20,14 @@ function unreadable(file: string, error: unknown): InputError {
   return new InputError('ERR_INVALID_SCRIPT', locate({ file }, `can't be read: ${cause}`), { cause: error });
 }
 
+function streamOf(fd: number, stats: Stats): Readable {
+  if (stats.isDirectory()) throw new Error('it is a folder');
+  if (fd === STDIN) return process.stdin;
+  // A file stream can't withdraw a read, so a named pipe that stays open would keep the process alive after `end`.
+  if (stats.isFIFO()) return new Socket({ fd, readable: true, writable: false });
+  return createReadStream('', { fd, highWaterMark: FILE_CHUNK_BYTES });
+}
+
 async function isQuiet(next: Promise<unknown>): Promise<boolean> {
   let timer: NodeJS.Timeout | undefined;
   // The immediate lets input that is already waiting win, however late this process was woken.
@@ -34,8 +43,7 @@ async function* readPassages(file: string, path: string | undefined): AsyncGener
   try {
     const fd = path === undefined ? STDIN : openSync(path, 'r');
     const stats = fstatSync(fd);
-    if (stats.isDirectory()) throw new Error('it is a folder');
-    input = fd === STDIN ? process.stdin : createReadStream('', { fd, highWaterMark: FILE_CHUNK_BYTES });
+    input = streamOf(fd, stats);
     const chunks: AsyncIterator<Buffer> = input[Symbol.asyncIterator]();
     let isLive = false;
     for (let hasData = false; !cutter.isOverfull; hasData = true) {

@@ -42,7 +42,8 @@ export class ScriptCount {
 
   /** Enough for any script, and so for one whose rest hasn't arrived yet. */
   get largestRoom(): Room {
-    return { ...this.#spare, nameUnits: LIMITS.fileBytes };
+    // The usual allowance for so many names is already longer than a script can be.
+    return this.#spare;
   }
 
   /** Counts the script's next lines, and gives those before `end`. Throws `ERR_LIMIT` at a line that passes a limit. */

@@ -3,6 +3,7 @@ import { ScriptCount } from '../commands/script-count.js';
 import { runLine, type ScriptListener, type SkippedLine } from '../commands/script-line.js';
 import { type Passage, wholeScript } from '../commands/script-text.js';
 import type { ScriptWorld } from '../commands/script-thread.js';
+import { InputError } from '../errors.js';
 import { type ThreadPool, withPool } from '../threads/pool.js';
 import { type Audit, audit } from '../world/audit.js';
 import { buildWorld } from '../world/build.js';
@@ -40,8 +41,19 @@ interface OpenWorld extends ScriptWorld {
   dispose(): void;
 }
 
+function take(pool: ThreadPool, bytes: number): SharedArrayBuffer {
+  try {
+    return pool.memory.take(bytes);
+  } catch (cause) {
+    const size = `${Math.ceil(bytes / 2 ** 20)} MiB`;
+    throw new InputError('ERR_LIMIT', `this process can't reserve the ${size} that the script's world may need`, {
+      cause,
+    });
+  }
+}
+
 function openWorld({ world, rules, rulesHref, lock }: ScriptSettings, room: Room, pool: ThreadPool): OpenWorld {
-  const memory = buildWorld(world, { rules, room, seed: SCRIPT_SEED, allocate: (bytes) => pool.memory.take(bytes) });
+  const memory = buildWorld(world, { rules, room, seed: SCRIPT_SEED, allocate: (bytes) => take(pool, bytes) });
   const locks = createLocks(lock, registryLock(memory.layout) + 1, undefined);
   const dispose = (): void => {
     locks.dispose();
