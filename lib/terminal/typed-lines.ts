@@ -1,4 +1,4 @@
-import { createInterface } from 'node:readline';
+import { createInterface, type Key } from 'node:readline';
 import type { Readable, Writable } from 'node:stream';
 import { plainLine } from './plain-text.js';
 
@@ -9,11 +9,22 @@ function interrupt(): void {
   if (!process.emit('SIGINT', 'SIGINT')) process.kill(process.pid, 'SIGINT');
 }
 
-/** Completes the whole line if any candidate starts with it, and else its last word. It keeps the case being typed. */
+/** The candidates that start with `typed`, in the letter case being typed. */
+function matchesOf(candidates: readonly string[], typed: string): string[] {
+  const matches = candidates
+    .filter((candidate) => candidate.slice(0, typed.length).toLowerCase() === typed.toLowerCase())
+    .map((match) => typed + plainLine(match.slice(typed.length)));
+  // While the first word is still open, a list of first words says more than one of every whole line.
+  const firstWords = new Set(matches.map((match) => match.replace(/ .*/, ' ')));
+  return firstWords.size > 1 ? [...firstWords] : [...new Set(matches)];
+}
+
+/** Completes the whole line if any candidate starts with it, and else as many of its last words as one does. */
 function complete(candidates: readonly string[], line: string): [string[], string] {
-  for (const typed of [line.trimStart(), line.slice(line.lastIndexOf(' ') + 1)]) {
-    const matches = candidates.filter((candidate) => candidate.toLowerCase().startsWith(typed.toLowerCase()));
-    if (matches.length > 0) return [matches.map((match) => typed + plainLine(match.slice(typed.length))), typed];
+  const starts = line.trim() === '' ? [line.length] : [...line.matchAll(/\S+/g)].map(({ index }) => index);
+  for (const typed of starts.map((start) => line.slice(start))) {
+    const matches = matchesOf(candidates, typed);
+    if (matches.length > 0) return [matches, typed];
   }
   return [[], line];
 }
@@ -24,10 +35,9 @@ function complete(candidates: readonly string[], line: string): [string[], strin
  */
 export class TypedLines {
   readonly #input: Readable;
-  readonly #history: string[] = [];
-  /** Whole lines, and then the start of one, that were pasted or typed ahead. */
-  readonly #ahead: string[] = [];
-  #partial = '';
+  #history: string[] = [];
+  /** Keys that came in one piece with an earlier line, as in a paste. Each waits to be typed at its own prompt. */
+  readonly #ahead: [text: string, key: Key][] = [];
 
   constructor(input: Readable) {
     this.#input = input;
@@ -40,13 +50,9 @@ export class TypedLines {
     completions: readonly string[],
     signal?: AbortSignal,
   ): Promise<string | undefined> {
-    const early = this.#ahead.shift();
-    if (early !== undefined) {
-      output.write(`${prompt}${plainLine(early)}\n`);
-      return early;
-    }
+    const input = this.#input;
     const editor = createInterface({
-      input: this.#input,
+      input,
       output,
       prompt,
       signal,
@@ -55,19 +61,38 @@ export class TypedLines {
       historySize: HISTORY_SIZE,
       completer: (line: string) => complete(completions, line),
     });
-    // One chunk of input is handled whole before this goes on, so every line of a paste is collected.
+    let answer: string | undefined;
+    let isOpen = true;
+    let previous: string | undefined;
+    // It listens before the editor does, so the key that closes the editor isn't kept. Nor is the LF of a CRLF.
+    const keep = (text: string, key: Key): void => {
+      if (!isOpen && !(previous === '\r' && text === '\n')) this.#ahead.push([text, key]);
+      previous = text;
+    };
+    input.prependListener('keypress', keep);
+    // One chunk of input is handled whole before this goes on, so `keep` gets all the rest of it.
     await new Promise<void>((resolve) => {
-      editor.on('SIGINT', interrupt).on('close', resolve);
+      editor.on('SIGINT', interrupt);
+      // Coming back from Ctrl-Z, Node leaves the input paused.
+      editor.on('SIGCONT', () => editor.resume());
+      editor.on('history', (history) => {
+        this.#history = history;
+      });
       editor.on('line', (line) => {
-        this.#ahead.push(line);
+        answer = line;
+        editor.close();
+      });
+      editor.on('close', () => {
+        isOpen = false;
         resolve();
       });
       editor.prompt();
-      editor.write(this.#partial);
+      while (isOpen && this.#ahead.length > 0) editor.write(...(this.#ahead.shift() as [string, Key]));
+      // A terminal that has hung up sends no further event.
+      if (isOpen && (input.readableEnded || input.destroyed)) editor.close();
     });
-    this.#partial = editor.line;
-    editor.close();
-    if (this.#ahead.length === 0) output.write('\n');
-    return this.#ahead.shift();
+    input.off('keypress', keep);
+    if (answer === undefined) output.write('\n');
+    return answer;
   }
 }
