@@ -5,7 +5,7 @@ import type { LiveTurn } from './turn.js';
 
 /** The adventurer's `data`. */
 export interface AdventurerData extends AdventureSetup {
-  /** The width of a real terminal, at which text is wrapped and Tab completes. Absent for a pipe. */
+  /** The width of a real terminal, at which text is wrapped and Tab completes. 0 if it is unknown; absent for a pipe. */
   readonly columns?: number;
 }
 
@@ -40,17 +40,18 @@ async function playMove(turn: LiveTurn, state: State, terminal: Terminal): Promi
 }
 
 /** The person who plays an adventure. They hold the terminal for a whole move, and the world's locks only in a command. */
-export const adventurer: Strategy<State, AdventurerData> = {
+export const adventurer: Strategy<State> = {
   // The language is loaded here, so that no robot's thread pays for it.
-  async setup({ data }) {
+  async setup(player) {
+    const data = player.data as AdventurerData;
     const { Adventure } = await import('../commands/adventure/adventure.js');
     const { columns } = data;
-    const wrap = columns === undefined ? undefined : (await import('../commands/adventure/wrap.js')).wrap;
+    const wrapping = columns ? await import('../commands/adventure/wrap.js') : undefined;
     return {
       isTyped: columns !== undefined,
       start: (hunter) => new Adventure(hunter, data),
-      layOut: (text) => (wrap && columns ? wrap(text, columns) : text),
+      layOut: (text) => wrapping?.wrap(text, columns as number) ?? text,
     };
   },
-  move: (turn, state) => turn.withTerminal((terminal) => playMove(turn as unknown as LiveTurn, state, terminal)),
+  move: (turn: LiveTurn, state) => turn.withTerminal((terminal) => playMove(turn, state, terminal)),
 };

@@ -92,14 +92,12 @@ export class Adventure {
   /** The room's verb that these words are, by a synonym, as typed, or in short. */
   #verbFor(words: readonly string[]): string | undefined {
     const ways = this.#scene.waysOut(this.#scene.hunter.place);
-    const readings = [this.#scene.vocabulary.translate(words).join(' '), fold(words.join(' '))];
-    for (const form of [fold, (text: string): string => usualForm(fold(text))]) {
-      for (const reading of readings) {
-        const verb = ways.find((way) => form(way) === form(reading));
-        if (verb !== undefined) return verb;
-      }
-    }
-    return undefined;
+    const meant = this.#scene.vocabulary.translate(words).join(' ');
+    return (
+      ways.find((way) => fold(way) === meant) ??
+      ways.find((way) => fold(way) === fold(words.join(' '))) ??
+      ways.find((way) => usualForm(fold(way)) === usualForm(meant))
+    );
   }
 
   /** Words that are no command: a verb with an object, such as PULL LEVER, or else a matter for a `*` exit. */
