@@ -1,0 +1,27 @@
+#!/usr/bin/env bash
+# Installs the package into an empty folder and uses it as a newcomer would.
+#   scripts/smoke-package.sh          from the packed tarball
+#   scripts/smoke-package.sh SPEC     from anything that npm can install, such as a git URL
+set -euo pipefail
+root=$(cd "$(dirname "$0")/.." && pwd)
+folder=$(mktemp -d)
+trap 'rm -rf "$folder"' EXIT
+
+if [ $# -eq 0 ]; then
+  (cd "$root" && npm pack --silent --pack-destination "$folder" >/dev/null)
+  set -- "$folder"/chestlock-*.tgz
+fi
+cp "$root"/scripts/smoke/* "$folder"
+cd "$folder"
+npm init --yes >/dev/null
+npm install --no-audit --no-fund --silent "$1"
+
+timeout 60 npx chestlock play --robots 4 | grep 'Audit: clean'
+timeout 60 node game.mjs
+timeout 60 node required.cjs
+
+# The types, in a strict project that checks its libraries too.
+mkdir -p node_modules/@types
+ln -s "$root/node_modules/@types/node" node_modules/@types/node
+"$root/node_modules/.bin/tsc" --noEmit --strict --module nodenext --target es2023 --types node strategy.mts
+echo 'The installed package works.'
