@@ -1,5 +1,6 @@
 import type { ErrorData } from '../errors.js';
 import { Status } from '../players/board.js';
+import type { LockProfile, Profile } from '../sync/profile.js';
 import { type Audit, audit } from '../world/audit.js';
 import { type PersonSnapshot, snapshot, type WorldSnapshot } from '../world/snapshot.js';
 import type { Item } from '../world/views.js';
@@ -38,6 +39,10 @@ export interface GameResult {
   readonly audit: Audit;
   /** The world at the end. The players are its first people. */
   readonly world: WorldSnapshot;
+  /** When profiling: the same as `profile.locks`. */
+  readonly locks?: readonly LockProfile[];
+  /** When profiling. */
+  readonly profile?: Profile;
 }
 
 function rank(unranked: Omit<Standing, 'rank'>[]): Standing[] {

@@ -1,0 +1,89 @@
+// What a profile holds. It is plain data, fit for JSON. Times count from the start of the profile.
+
+/** How some durations were spread. All are 0 if there were none. */
+export interface Spread {
+  readonly medianMs: number;
+  readonly p99Ms: number;
+  readonly longestMs: number;
+}
+
+/** The figures that a lock and a thread both have. Counts are exact. */
+export interface Usage {
+  readonly acquisitions: number;
+  /** The acquisitions that found the lock taken. */
+  readonly contended: number;
+  /** In all. */
+  readonly waitMs: number;
+  /** In all. */
+  readonly holdMs: number;
+  /** Of the contended acquisitions. */
+  readonly wait: Spread;
+  readonly hold: Spread;
+}
+
+/** One lock. */
+export interface LockProfile extends Usage {
+  /** What events and blame call it. Names need not be unique. */
+  readonly id: number;
+  readonly name: string;
+  /** Jain's index of the acquisitions by the threads that used it: 1 if they got equal shares, 1/n if one got all. */
+  readonly fairness: number;
+  /** In a game, the id of the place whose chest it guards. */
+  readonly place?: string;
+}
+
+/** One thread. */
+export interface ThreadProfile extends Usage {
+  /** Node's `threadId`. */
+  readonly threadId: number;
+  /** In a game, the players on it. */
+  readonly name: string;
+  /** How long other threads waited for the locks that it held: a hold of 1 s with five waiters costs 5 s. */
+  readonly causedWaitMs: number;
+}
+
+/** How long one thread made another wait for one lock. Threads are given by `threadId`. */
+export interface Blame {
+  readonly lock: number;
+  readonly holder: number;
+  readonly waiter: number;
+  readonly waits: number;
+  readonly waitMs: number;
+}
+
+/** One thread's one wait for a lock, or one hold of it. */
+export interface ProfileEvent {
+  readonly kind: 'wait' | 'hold';
+  readonly lock: number;
+  readonly threadId: number;
+  readonly startMs: number;
+  readonly endMs: number;
+  /** Of a wait: the thread that held the lock for most of it, if that is known. */
+  readonly holder?: number;
+}
+
+/** How many waits were shorter than `belowMs`, and not shorter than the bucket before's. */
+export interface WaitBucket {
+  readonly belowMs: number;
+  readonly count: number;
+}
+
+/** What locks did between `startProfile()` and `stop()`, or during a game. */
+export interface Profile {
+  /** The version of this shape. */
+  readonly format: 1;
+  readonly elapsedMs: number;
+  /** The locks that were used, the longest waited for first. */
+  readonly locks: readonly LockProfile[];
+  readonly threads: readonly ThreadProfile[];
+  /** The longest first. */
+  readonly blame: readonly Blame[];
+  /** All contended waits, in buckets that double. */
+  readonly waits: readonly WaitBucket[];
+  /** In order of their start. */
+  readonly events: readonly ProfileEvent[];
+  /** Events for which a thread's buffer had no room. Counts and totals include them. */
+  readonly droppedEvents: number;
+  /** Whether only a sample of uncontended holds was timed. If so, hold times are estimates and the timeline has gaps. */
+  readonly holdsAreSampled: boolean;
+}
