@@ -21,8 +21,8 @@ const WALKTHROUGHS = [
   { set: 'stanford-numbered-small', file: 'SmallTest.txt', rooms: ['8', '12', '10', '11'], last: 'The game is over.' },
 ];
 
-function play(folder, input) {
-  const args = [CLI, 'adventure', '--no-list', '--world', folder];
+function play(folder, input, robots = 0) {
+  const args = [CLI, 'adventure', '--no-list', '--world', folder, '--robots', String(robots)];
   return spawnSync(process.execPath, args, { input, encoding: 'utf8', timeout: TIME_LIMIT_MS });
 }
 
@@ -35,15 +35,15 @@ function findProblem({ status, stdout }, texts, last) {
     position = stdout.indexOf(text, position);
     if (position < 0) return `never showed ${JSON.stringify(text.slice(0, 60))}`;
   }
-  return stdout.endsWith(`${last}\n`) ? undefined : `did not end with "${last}"`;
+  return stdout.includes(`\n${last}\n`, position) ? undefined : `did not end with "${last}"`;
 }
 
-async function checkWalkthrough(folder, { file, rooms, last }) {
+async function checkWalkthrough(folder, { file, rooms, last }, robots) {
   const { places } = await loadWorld(folder);
   const texts = rooms.map((room) => places.find(({ id }) => id === room).description);
   // The first line names the world.
   const input = readFileSync(join(folder, file), 'utf8').replace(/^.*\r?\n/, '');
-  return findProblem(play(folder, input), texts, last);
+  return findProblem(play(folder, input, robots), texts, last);
 }
 
 /** Answers the first room's puzzles, looks round, and takes its first exit. */
@@ -68,7 +68,10 @@ if (corpus === undefined) {
   process.exit(2);
 }
 for (const walkthrough of WALKTHROUGHS) {
-  report(walkthrough.file, await checkWalkthrough(join(corpus, walkthrough.set), walkthrough));
+  for (const robots of [0, 4]) {
+    const problem = await checkWalkthrough(join(corpus, walkthrough.set), walkthrough, robots);
+    report(`${walkthrough.file} with ${robots} robots`, problem);
+  }
 }
 for (const [set, { mayRefuse }] of Object.entries(JSON.parse(readFileSync(join(corpus, 'expected.json'), 'utf8')))) {
   try {

@@ -2,12 +2,15 @@ import { invalidModule, loadDefaultExport } from '../threads/load-module.js';
 import { adventurer } from './adventurer.js';
 import { human } from './human.js';
 import { greedy } from './robots/greedy.js';
+import { RAMBLER, rambler } from './robots/rambler.js';
 import { random } from './robots/random.js';
 import { trader } from './robots/trader.js';
 import { ADVENTURER } from './seat-task.js';
 import type { Strategy } from './strategy.js';
 
 const BUILT_IN = { random, greedy, trader, human };
+/** With those of the adventure. */
+const ALL = { ...BUILT_IN, [ADVENTURER]: adventurer, [RAMBLER]: rambler };
 
 /** The name of a built-in strategy. */
 export type StrategyName = keyof typeof BUILT_IN;
@@ -15,8 +18,7 @@ export type StrategyName = keyof typeof BUILT_IN;
 export const STRATEGY_NAMES = Object.keys(BUILT_IN) as readonly StrategyName[];
 
 export function builtInStrategy(name: string): Strategy<unknown> | undefined {
-  if (name === ADVENTURER) return adventurer as Strategy<unknown>;
-  return Object.hasOwn(BUILT_IN, name) ? (BUILT_IN[name as StrategyName] as Strategy<unknown>) : undefined;
+  return Object.hasOwn(ALL, name) ? (ALL[name as keyof typeof ALL] as Strategy<unknown>) : undefined;
 }
 
 /** Imports a strategy module, and checks its shape. */

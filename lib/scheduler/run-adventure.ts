@@ -1,6 +1,7 @@
 import type { Readable, Writable } from 'node:stream';
 import { checkInteger, checkKeys, type ErrorData, invalidOption } from '../errors.js';
 import type { AdventurerData } from '../players/adventurer.js';
+import { RAMBLER } from '../players/robots/rambler.js';
 import { ADVENTURER } from '../players/seat-task.js';
 import { isTerminal } from '../terminal/ask.js';
 import type { ModuleLocation } from '../threads/load-module.js';
@@ -64,6 +65,7 @@ const MOST_THREADS = 8;
 /** The robots keep to the player's pace, and the player is told of them. Ctrl-C ends a rule that never returns. */
 const PACE = { schedule: 'turns', holdMs: 0, thinkMs: 0, narrate: false, moveTimeoutMs: 0 } as const;
 
+/** The players, with strategies that `simulate` offers standing in for the adventure's own. */
 function playersFor(world: WorldDefinition, robots: number): SimulateOptions['players'] {
   const residents = world.people?.map(({ name }) => name) ?? [];
   let name = 'Adventurer';
@@ -96,9 +98,9 @@ export async function runAdventure(options: AdventureOptions = {}): Promise<Adve
     const hunt: SimulateOptions = { ...shared, ...PACE, seed, moves: MOST_MOVES, players: playersFor(world, robots) };
     checkOptions(hunt);
     const settings = settingsFor(hunt, world, Math.min(pool.capacity, MOST_THREADS));
-    const data: AdventurerData = { synonyms: world.synonyms ?? {}, list, robots, ...screenOf(options) };
-    const players = settings.players.map((player, index) =>
-      index === 0 ? { name: player.name, strategy: ADVENTURER, data } : player,
+    const data: AdventurerData = { synonyms: world.synonyms ?? {}, list, hasRobots: robots > 0, ...screenOf(options) };
+    const players = settings.players.map(({ name }, index) =>
+      index === 0 ? { name, strategy: ADVENTURER, data } : { name, strategy: RAMBLER },
     );
     return resultOf(await playGame(pool, world, { ...settings, players }, hunt));
   });

@@ -21,6 +21,17 @@ export function isExitOf(store: Store, place: number, exit: number): boolean {
   return offset >= 0 && offset < store.read(place + PlaceWord.exitCount) * ExitWord.size;
 }
 
+/** The records of all the exits that the world was built with. */
+export function allExits({ layout }: Store): number[] {
+  return Array.from({ length: layout.capacity.exits }, (_, index) => layout.exits + index * ExitWord.size);
+}
+
+/** The names of the items that some exit needs. */
+export function keyNames({ store, texts }: Engine): Set<string> {
+  const locked = allExits(store).filter((exit) => store.read(exit + ExitWord.key) !== NONE);
+  return new Set(locked.map((exit) => texts.field(exit + ExitWord.keyName)));
+}
+
 function isShut(store: Store, place: number, exit: number): boolean {
   const verb = store.read(exit + ExitWord.verb);
   return puzzlesAt(store, place).some((puzzle) => store.read(puzzle + PuzzleWord.opens) === verb);

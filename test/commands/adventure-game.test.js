@@ -1,7 +1,7 @@
 import { PassThrough } from 'node:stream';
 import { createPool, InputError, loadWorld, runAdventure, simulate } from 'chestlock';
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { wrap } from '../../dist/lib/commands/adventure/wrap.js';
 import { play, pool, room } from './adventure-player.js';
 
@@ -17,7 +17,7 @@ function shown(output, text) {
 }
 
 describe('robots', () => {
-  const cell = { places: [room('a', 'NORTH b/key'), room('b', 'SOUTH a')], items: [{ name: 'key', place: 'a' }] };
+  const cell = { places: [room('a', 'NORTH b'), room('b', 'SOUTH a')], items: [{ name: 'cup', place: 'a' }] };
 
   test("make one move for each of the player's, on other threads", async () => {
     const { game } = await play(undefined, ['look', 'e', 'nonsense', 'i', 'w', 'wait', 'quit'], { robots: 3 });
@@ -31,11 +31,19 @@ describe('robots', () => {
     expect([ending, game.totalMoves]).toEqual(['finished', 4]);
   });
 
-  test('are told of when they come, go, or move a key', async () => {
-    const { opening, text } = await play(cell, Array(60).fill('wait'), { robots: 1 });
+  test('are told of when they come, go, take or put down', async () => {
+    const { opening, text } = await play(cell, Array(100).fill('wait'), { robots: 1 });
     expect(opening).toContain('Robot1 is here.');
-    const news = ['A robot takes key.', 'Robot1 has carried off key.', 'Robot1 leaves.', 'Robot1 arrives.'];
-    for (const line of [...news, 'Robot1 has left key at: ']) expect(text).toContain(line);
+    for (const line of ['A robot takes cup.', 'A robot puts down cup.', 'Robot1 leaves.', 'Robot1 arrives.']) {
+      expect(text).toContain(line);
+    }
+  });
+
+  test('take anything but a key', async () => {
+    const items = ['key', 'cup'].map((name) => ({ name, place: 'a' }));
+    const { text } = await play({ places: [room('a', 'UP EXIT/KEY')], items }, Array(100).fill('wait'), { robots: 3 });
+    expect(text).toContain('A robot takes cup.');
+    expect(text).not.toMatch(/takes.*key/);
   });
 
   test('play the same again with the same seed', async () => {
@@ -72,6 +80,7 @@ describe('runAdventure', () => {
   });
 
   test('wraps its text and completes items at a terminal', async () => {
+    vi.stubEnv('TERM', 'xterm');
     const input = Object.assign(new PassThrough(), { isTTY: true });
     const output = Object.assign(new PassThrough(), { isTTY: true, columns: 30 });
     const running = runAdventure({ pool, list: false, input, output });

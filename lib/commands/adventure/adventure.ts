@@ -7,7 +7,7 @@ import { commandTable, completionsOf, type Entry } from './command-table.js';
 import { Journey } from './journey.js';
 import { Quiz } from './quiz.js';
 import { type Reply, tell } from './reply.js';
-import { RobotNews } from './robot-news.js';
+import { watchRoom } from './room-news.js';
 import { listRooms } from './rooms.js';
 import { Scene } from './scene.js';
 import { fold, isCommonWord, usualForm, Vocabulary } from './vocabulary.js';
@@ -17,7 +17,7 @@ export interface AdventureSetup {
   readonly synonyms: Readonly<Record<string, string>>;
   /** Whether the rooms are listed before play. */
   readonly list: boolean;
-  readonly robots: number;
+  readonly hasRobots: boolean;
 }
 
 /** One player's adventure. */
@@ -25,17 +25,16 @@ export class Adventure {
   readonly #scene: Scene;
   readonly #journey: Journey;
   readonly #quiz: Quiz;
-  readonly #news: RobotNews;
   readonly #commands: ReadonlyMap<string, Entry>;
-  readonly #list: boolean;
+  readonly #setup: AdventureSetup;
+  #tellNews: (() => string[]) | undefined;
 
-  constructor(hunter: Hunter, { synonyms, list, robots }: AdventureSetup) {
-    this.#scene = new Scene(hunter, new Vocabulary(synonyms));
+  constructor(hunter: Hunter, setup: AdventureSetup) {
+    this.#scene = new Scene(hunter, new Vocabulary(setup.synonyms));
     this.#journey = new Journey(this.#scene);
     this.#quiz = new Quiz(this.#scene);
-    this.#news = new RobotNews(this.#scene, robots);
     this.#commands = commandTable(this.#scene, this.#journey);
-    this.#list = list;
+    this.#setup = setup;
   }
 
   /** Whether the player has reached EXIT. */
@@ -53,7 +52,7 @@ export class Adventure {
 
   /** The text before play, which ends in the first room or wherever its forced exits lead. */
   begin(): string[] {
-    const rooms = this.#list ? listRooms(this.#scene) : [];
+    const rooms = this.#setup.list ? listRooms(this.#scene) : [];
     return [...rooms, 'Type HELP for the commands.', '', ...this.#journey.settle()];
   }
 
@@ -61,7 +60,7 @@ export class Adventure {
   lookUp(): string[] {
     const arrival = this.#journey.takeArrival();
     if (arrival !== undefined) this.#quiz.start();
-    return [...(arrival ?? []), ...this.#news.tell(arrival !== undefined), ...this.#quiz.pose()];
+    return [...(arrival ?? this.#tellNews?.() ?? []), ...this.#quiz.pose()];
   }
 
   /** Acts on a line. Undefined means that the player quits. */
@@ -72,7 +71,7 @@ export class Adventure {
     if (reply === undefined) return undefined;
     if (!reply.isMove) return { lines: [...reply.lines, ...this.#quiz.pose()], isMove: false };
     const lines = [...reply.lines, ...this.#journey.settle()];
-    this.#news.watch();
+    if (this.#setup.hasRobots) this.#tellNews = watchRoom(this.#scene);
     return { lines, isMove: true };
   }
 

@@ -1,10 +1,10 @@
 // What the adventurer can see. Each look takes its lock and gives it back, so none is held at a prompt.
 import { ANY_VERB, FORCED } from '../../world/definition.js';
 import type { Engine } from '../../world/engine.js';
-import { exitsOf } from '../../world/exits.js';
+import { allExits, keyNames } from '../../world/exits.js';
 import { holdersOf } from '../../world/holders.js';
 import type { Hunter } from '../../world/hunter.js';
-import { ExitWord, ItemWord, NONE, PersonWord, PlaceWord } from '../../world/layout.js';
+import { ExitWord, ItemWord, PersonWord, PlaceWord } from '../../world/layout.js';
 import { itemsOf } from '../../world/lists.js';
 import type { Item } from '../../world/views.js';
 import type { Vocabulary } from './vocabulary.js';
@@ -28,9 +28,9 @@ export class Scene {
   readonly engine: Engine;
   readonly vocabulary: Vocabulary;
   /** The verbs of all exits, anywhere. */
-  readonly verbs = new Set<string>();
+  readonly verbs: ReadonlySet<string>;
   /** The names of the items that some exit needs. */
-  readonly keys = new Set<string>();
+  readonly keys: ReadonlySet<string>;
   /** Whether the world has a shop, or a place to gather in. */
   readonly hasTrade: boolean;
   readonly #others: readonly number[];
@@ -41,10 +41,8 @@ export class Scene {
     this.vocabulary = vocabulary;
     const { store, texts } = this.engine;
     const { places, people } = holdersOf(store);
-    for (const exit of places.flatMap((place) => exitsOf(store, place))) {
-      this.verbs.add(texts.field(exit + ExitWord.verb));
-      if (store.read(exit + ExitWord.key) !== NONE) this.keys.add(texts.field(exit + ExitWord.keyName));
-    }
+    this.verbs = new Set(allExits(store).map((exit) => texts.field(exit + ExitWord.verb)));
+    this.keys = keyNames(this.engine);
     this.#others = people.filter((person) => person !== hunter.person);
     this.hasTrade = places.some((place) => this.yieldOf(place)) || people.some((person) => this.isShop(person));
   }
