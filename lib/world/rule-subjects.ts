@@ -45,12 +45,15 @@ function checkWhole(what: string, value: number, min: number, max: number): numb
   throw badRule(`${what} must be a whole number from ${min} to ${max}, not ${describeValue(value)}`);
 }
 
+function isLocked({ isOpen, engine: { store } }: Scope, holder: number): boolean {
+  if (!isOpen) throw badRule('an item, place or person was used after its command had ended');
+  return store.holds(store.read(holder + HolderWord.lock));
+}
+
 /** The store, once it is certain that `holder` may be read and changed. */
 function lockedStore(scope: Scope, holder: number): Store {
   const { store, directory } = scope.engine;
-  if (!scope.isOpen) throw badRule('an item, place or person was used after its command had ended');
-  if (holder === DESTROYED) throw badRule('an item was used after it was destroyed');
-  if (store.holds(store.read(holder + HolderWord.lock))) return store;
+  if (isLocked(scope, holder)) return store;
   throw badRule(
     `${directory.nameOf(holder)} isn't locked by this command: make it an argument, or leave locksPlace on`,
   );
@@ -107,31 +110,34 @@ export class ItemSubject extends Subject implements RuleItem {
   }
 
   get value(): number {
-    return lockedStore(this.scope, this.holder).readNumber(this.address + ItemWord.value);
+    this.#lockedHolder();
+    return this.scope.engine.store.readNumber(this.address + ItemWord.value);
   }
 
   set value(value: number) {
-    const { holder } = this;
-    const store = lockedStore(this.scope, holder);
+    const { store } = this.scope.engine;
     // In this order, stopping between the two does no harm.
-    store.add(holder + HolderWord.version, 1);
+    store.add(this.#lockedHolder() + HolderWord.version, 1);
     store.writeNumber(this.address + ItemWord.value, checkWhole("an item's value", value, 0, LIMITS.itemValue));
   }
 
-  get holder(): number {
-    return this.scope.engine.store.read(this.address + ItemWord.holder);
-  }
-
   moveTo(destination: RuleHolder): void {
-    const { holder } = this;
-    const store = lockedStore(this.scope, holder);
+    const from = this.#lockedHolder();
     const to = lockedHolder(this.scope, destination);
-    whole(this.scope, () => moveItem(store, this.address, holder, to));
+    whole(this.scope, () => moveItem(this.scope.engine.store, this.address, from, to));
   }
 
   destroy(): void {
-    const { holder } = this;
-    whole(this.scope, () => destroyItem(lockedStore(this.scope, holder), this.address, holder));
+    const holder = this.#lockedHolder();
+    whole(this.scope, () => destroyItem(this.scope.engine.store, this.address, holder));
+  }
+
+  #lockedHolder(): number {
+    const holder = this.scope.engine.store.read(this.address + ItemWord.holder);
+    if (holder === DESTROYED) throw badRule('an item was used after it was destroyed');
+    if (isLocked(this.scope, holder)) return holder;
+    // A rule gets items only from locked holders, so this is no mistake of its own, but a race under lock `none`.
+    throw new Halt(`another thread took ${this.name} meanwhile`);
   }
 }
 
