@@ -13,7 +13,8 @@ const GAP = '  ';
 /** A text column is never squeezed below this. */
 const NARROWEST = 6;
 
-function clip(text: string, width: number): string {
+/** Shortens text to a width on the screen, and marks the cut. */
+export function clip(text: string, width: number): string {
   if (stringWidth(text) <= width) return text;
   let kept = '';
   for (const { segment } of new Intl.Segmenter().segment(text)) {
