@@ -51,9 +51,7 @@ export class LockTable {
 
   /** Takes a lock if nobody holds it or waits for it. A dead owner goes unnoticed: `lockFor(index, 0)` looks. */
   tryLock(index: number): boolean {
-    const address = this.#address;
-    const state =
-      address >= 0 ? compareAndSwap(address + index * LOCK_BYTES, 0, THIS_THREAD) : this.#grabWithAtomics(index);
+    const state = this.#grab(index);
     return state === 0 || ((state & OWNER) === 0 && this.#lockAt(index).tryAcquire(() => false) !== TIMED_OUT);
   }
 
@@ -63,7 +61,7 @@ export class LockTable {
 
   /** False if the time ran out. With 0 it never sleeps. */
   lockFor(index: number, timeoutMs: number): boolean {
-    return this.tryLock(index) || this.#lockSlowly(index, timeoutMs);
+    return this.#grab(index) === 0 || this.#lockSlowly(index, timeoutMs);
   }
 
   unlock(index: number): void {
@@ -87,7 +85,10 @@ export class LockTable {
     this.#mustGiveBack = false;
   }
 
-  #grabWithAtomics(index: number): number {
+  /** Takes an idle lock, and returns the word that was there. */
+  #grab(index: number): number {
+    const address = this.#address;
+    if (address >= 0) return compareAndSwap(address + index * LOCK_BYTES, 0, THIS_THREAD);
     const { words, at } = this.#site;
     return Atomics.compareExchange(words, at + index * LINE_WORDS, 0, environment.thread);
   }
