@@ -46,6 +46,13 @@ export class Baton {
     return load(this.#words, STOPPED) === 1;
   }
 
+  /** How often a seat has been rung, which is once for each pass. */
+  get rings(): number {
+    let rings = 0;
+    for (let seat = 0; seat < this.seats; seat++) rings += load(this.#words, recordOf(seat) + BELL);
+    return rings;
+  }
+
   isGone(seat: number): boolean {
     return load(this.#words, recordOf(seat) + GONE) === 1;
   }

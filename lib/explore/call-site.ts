@@ -1,49 +1,88 @@
 import { isAbsolute, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
+/** A call into `chestlock/sync`. */
+export interface PrimitiveCall {
+  readonly method: string;
+  /** The class of the object that it was called on, if any. */
+  readonly receiver: string | undefined;
+  /** Where in the primitive the step lies. Each call to a method begins at the same place. */
+  readonly inside: string;
+}
+
 /** A place in the user's code. */
 export interface CallSite {
   /** A path, or a URL that is not a file's. */
   readonly file: string;
   readonly line: number;
-  /** The method of a `chestlock/sync` primitive that was called there, if the step lies inside one. */
-  readonly call?: string;
-  /** Where in the primitive the step lies. Each call to a method begins at the same place. */
-  readonly inside?: string;
+  /** Set if the step lies inside a package that was called there. */
+  readonly inPackage?: CallSite;
+  /** Set if the step lies inside a primitive that was called there. */
+  readonly call?: PrimitiveCall;
 }
 
 const STACK_DEPTH = 40;
 const LIBRARY = toPath(new URL('..', import.meta.url).href);
 const SYNC = toPath(new URL('../sync/', import.meta.url).href);
+const PACKAGE = /[\\/]node_modules[\\/]/;
+const NODE = 'node:';
 const FRAME = /^\s+at (?:(?:async )?(.+?) \()?(.+):(\d+):\d+\)?$/;
 
-/** The innermost frame of a stack trace that is neither chestlock's nor Node's. */
+interface Frame {
+  /** `Class.method`, a function's name, or nothing. */
+  readonly name: string;
+  readonly file: string;
+  readonly line: number;
+  readonly text: string;
+}
+
+/** The innermost frame of a stack trace that is the user's own, or else a package's. */
 export function findCallSite(stack: string | undefined): CallSite | undefined {
-  const calls: string[] = [];
-  let inside = '';
-  for (const text of stack?.split('\n') ?? []) {
-    const [, name = '', location, line] = FRAME.exec(text) ?? [];
-    if (location === undefined || location.startsWith('node:')) continue;
-    const file = toPath(location);
-    // Further out there is only the explorer's own worker.
-    if (name.endsWith('runHosted')) break;
-    if (file.startsWith(SYNC)) {
-      calls.unshift(name.slice(name.lastIndexOf('.') + 1));
-      inside += text;
-    } else if (!file.startsWith(LIBRARY)) {
-      return { file, line: Number(line), ...(calls.length > 0 && { call: nameCall(calls), inside }) };
-    }
-  }
-  return undefined;
+  const frames = parseStack(stack);
+  const at = frames.findIndex(({ file }) => isForeign(file));
+  if (at < 0) return undefined;
+  const innermost = frames[at] as Frame;
+  const own = frames.find(({ file }) => isForeign(file) && !PACKAGE.test(file)) ?? innermost;
+  const { file, line } = own;
+  const site = { file, line, ...(own !== innermost && { inPackage: { file: innermost.file, line: innermost.line } }) };
+  const inner = frames.slice(0, at).filter((frame) => frame.file.startsWith(SYNC));
+  if (inner.length === 0) return site;
+  const [receiver, method] = nameCall(inner.toReversed());
+  return { ...site, call: { method, receiver, inside: inner.map(({ text }) => text).join() } };
 }
 
 /** Where the running code was called from. */
 export function currentCallSite(): CallSite | undefined {
+  return findCallSite(captureStack());
+}
+
+/** Whether Node itself made the call that is being intercepted, as it does for `process.cwd()` in a worker. */
+export function isCalledByNode(): boolean {
+  const caller = parseStack(captureStack()).find(({ file }) => !file.startsWith(LIBRARY));
+  return caller?.file.startsWith(NODE) ?? false;
+}
+
+function isForeign(file: string): boolean {
+  return !file.startsWith(LIBRARY) && !file.startsWith(NODE);
+}
+
+function captureStack(): string | undefined {
   const { stackTraceLimit } = Error;
   Error.stackTraceLimit = STACK_DEPTH;
   const { stack } = new Error();
   Error.stackTraceLimit = stackTraceLimit;
-  return findCallSite(stack);
+  return stack;
+}
+
+/** The frames, innermost first, as far as the explorer's call of the scenario. */
+function parseStack(stack: string | undefined): Frame[] {
+  const frames: Frame[] = [];
+  for (const text of stack?.split('\n') ?? []) {
+    const [, name = '', location, line] = FRAME.exec(text) ?? [];
+    if (name.endsWith('runHosted')) break;
+    if (location !== undefined) frames.push({ name, file: toPath(location), line: Number(line), text });
+  }
+  return frames;
 }
 
 /** `file:line`, from the working directory if the file is under it. */
@@ -53,11 +92,14 @@ export function describeSite({ file, line }: CallSite): string {
   return `${fromHere.startsWith('..') ? file : fromHere}:${line}`;
 }
 
-/** The outermost call, except that the two ends of `withLock` or of a guard are told apart. */
-function nameCall(outermostFirst: readonly string[]): string {
-  const outermost = outermostFirst[0] as string;
-  if (!/^(with|guard|release|\[)/.test(outermost)) return outermost;
-  return outermostFirst.find((name) => /^(lock|unlock|acquire|release)$/.test(name)) ?? outermost;
+/** The class and method of the outermost call, looking through wrappers such as `withLock`, guards and iterators. */
+function nameCall(outermostFirst: readonly Frame[]): [receiver: string | undefined, method: string] {
+  const names = outermostFirst.map(({ name }) => name.split('.'));
+  const named = (pattern: RegExp): string[] | undefined => names.find((parts) => pattern.test(parts.at(-1) as string));
+  const isWrapper = /^(with|guard|release)|\]$/.test(names[0]?.at(-1) as string);
+  const wrapped = isWrapper ? (named(/^(lock|unlock)$/) ?? named(/^(acquire|release|receive)$/)) : undefined;
+  const parts = wrapped ?? (names[0] as string[]);
+  return [parts.at(-2), parts.at(-1) as string];
 }
 
 function toPath(location: string): string {

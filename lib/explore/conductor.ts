@@ -1,6 +1,7 @@
 import { MemoryMap } from '../baton/memory-map.js';
 import { NOBODY } from '../baton/sleepers.js';
 import { type ErrorData, toErrorData } from '../errors.js';
+import { lowest, members } from './choice.js';
 import type { FailureKind } from './outcome.js';
 import { findRace, type Race } from './races.js';
 import { Referee } from './referee.js';
@@ -10,7 +11,7 @@ import type { Plan } from './searches/search.js';
 import { SoloHost } from './solo-host.js';
 import { Actor, Run, type Stage, Status, Verdict } from './stage.js';
 import { copyState, type PackedState } from './state.js';
-import { lowest, members, NOWHERE, Op } from './trace.js';
+import { NOWHERE, Op } from './trace.js';
 
 /**
  * Most searches are unfair, and could let a thread that retries in a loop starve the one that it waits for. So after

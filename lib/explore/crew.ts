@@ -4,7 +4,6 @@ import { fromErrorData, toErrorData } from '../errors.js';
 import { invalidModule } from '../threads/load-module.js';
 import type { ExploreOptions, Settings } from './options.js';
 import type { Outcome } from './outcome.js';
-import { describeFailure } from './report/failure.js';
 import type { Source } from './scenario.js';
 import { allocateStage, Stage } from './stage.js';
 import { Watchdog } from './watchdog.js';
@@ -22,6 +21,8 @@ export class Crew {
   readonly #services: Remote<WorkerService>[] = [];
   readonly #watchdog: Watchdog;
   #names: readonly string[] | undefined;
+  /** How often the baton changed hands in the last search. */
+  handOvers = 0;
 
   constructor(source: Source, supervision: Pick<ExploreOptions, 'signal' | 'onProgress'> = {}) {
     this.#source = source;
@@ -46,10 +47,13 @@ export class Crew {
     );
     const searching = Promise.all([unwrap(conductor.conduct(handle, settings)), Promise.all(performances)]);
     const [result, notes] = await this.#watchdog.follow(searching, stallTimeoutMs, stage, names);
+    this.handOvers = stage.baton.rings;
     if (!result) throw fromErrorData(notes.find(({ refusal }) => refusal)?.refusal ?? toErrorData(undefined));
 
     const { schedules, complete, failure } = result;
     if (!failure) return { status: 'passed', schedules, seed, complete, bound: { maxPreemptions, maxKills, maxSpins } };
+    // Every worker loads this module with the scenario, and none of them needs the printing.
+    const { describeFailure } = await import('./report/failure.js');
     const evidence = { ...failure, stage, packed, names, notes };
     return { status: 'failed', schedules, seed, failure: describeFailure(evidence) };
   }

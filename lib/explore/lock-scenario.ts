@@ -1,7 +1,7 @@
+import { createRandom } from '../random.js';
 import { checkLockDefinition, type LockDefinition } from '../sync/define-lock.js';
 import { invalidModule, loadDefaultExport } from '../threads/load-module.js';
-import type { Scenario, Source } from './scenario.js';
-import { loadScenario } from './scenario.js';
+import { loadScenario, type Scenario, type Source } from './scenario.js';
 
 /** The lock doesn't start at word 0, which catches one that forgets `at`. */
 const AT = 1;
@@ -30,13 +30,20 @@ function lockScenario(lock: LockDefinition): Scenario<State> {
   const shared = (words: number): Int32Array =>
     new Int32Array(new SharedArrayBuffer(words * Int32Array.BYTES_PER_ELEMENT));
 
-  function visit({ words, holder }: State, thread: number, tries = false): void {
+  function visit({ words, holder }: State, thread: number, tries: boolean): void {
     if (!(tries && lock.tryLock?.(words, AT))) lock.lock(words, AT);
     const other = Atomics.exchange(holder, 0, thread);
     if (other !== 0) throw new Error(`it took the lock while ${names[other - 1]} held it`);
     Atomics.store(holder, 0, 0);
     lock.unlock(words, AT);
   }
+
+  const play = (thread: number, visits: readonly boolean[]) => (state: State) => {
+    // Many locks back off for a random time, so each thread gets a sequence of its own that every schedule repeats.
+    const random = createRandom(thread);
+    Math.random = () => random.next();
+    for (const tries of visits) visit(state, thread, tries);
+  };
 
   return {
     setup() {
@@ -45,12 +52,9 @@ function lockScenario(lock: LockDefinition): Scenario<State> {
       return { words, holder: shared(1) };
     },
     threads: {
-      first(state) {
-        visit(state, 1);
-        visit(state, 1);
-      },
-      second: (state) => visit(state, 2),
-      third: (state) => visit(state, 3, true),
+      first: play(1, [false, false]),
+      second: play(2, [false]),
+      third: play(3, [true]),
     },
     check({ words }) {
       if (words[0] !== 0 || words.at(-1) !== 0) throw new Error('the lock wrote outside its own words');

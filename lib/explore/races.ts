@@ -1,7 +1,9 @@
 // Finds data races in a trace with vector clocks, byte by byte. As in the language's memory model, an atomic read
 // comes after the atomic write whose value it sees. A woken thread also comes after the notify, and a thread that asks
 // who is dead comes after all that the dead did.
-import { Field, Flag, members, NOWHERE, Op, type Trace } from './trace.js';
+
+import { members } from './choice.js';
+import { Field, Flag, NOWHERE, Op, type Trace } from './trace.js';
 
 /** Two steps that touch one byte, at least one of them plainly and at least one writing, in no enforced order. */
 export interface Race {

@@ -1,9 +1,10 @@
 import type { MemoryMap } from '../baton/memory-map.js';
 import { NOBODY } from '../baton/sleepers.js';
+import { choicesOf, includes, lowest, Move, members, moveOf, threadOfChoice } from './choice.js';
 import { CHOOSERS } from './searches/sampling.js';
 import { isWatchChanged } from './spin-watch.js';
 import { Actor, Run, type Stage, Status, Verdict } from './stage.js';
-import { Field, Flag, includes, KILL, lowest, members, NOWHERE, Op } from './trace.js';
+import { Field, Flag, NOWHERE, Op } from './trace.js';
 
 /** After this many rechecks for each thread with nothing else to run, sleepers are taken to sleep for ever. */
 const IDLE_RECHECKS_PER_THREAD = 16;
@@ -12,7 +13,8 @@ const IDLE_RECHECKS_PER_THREAD = 16;
  * Decides, at a scheduling point, who runs next. Each thread has a referee, and the baton's holder asks its own.
  *
  * Going on with the current thread is free, and so is any choice once that can't go on. Time passes by itself only
- * when nothing can run, and then up to the nearest deadline. Any other choice, of a thread or a timeout, is a preemption.
+ * when nothing can run, and then up to the nearest deadline. Any other choice, of a thread, a timeout or a late
+ * wake-up, is a preemption.
  */
 export class Referee {
   readonly #stage: Stage;
@@ -23,6 +25,7 @@ export class Referee {
   #spinning = 0;
   #timed = 0;
   #due = 0;
+  #late = 0;
 
   constructor(stage: Stage, memory: MemoryMap) {
     this.#stage = stage;
@@ -43,7 +46,7 @@ export class Referee {
         const costly = (this.#ready | this.#timed) & ~free;
         const choice = this.#followScript(free | costly) ?? this.#choose(free);
         this.#record(choice, free, costly);
-        if (choice < KILL) return choice;
+        if (moveOf(choice) !== Move.kill) return threadOfChoice(choice);
       }
     }
     return stage.conductor;
@@ -52,7 +55,7 @@ export class Referee {
   #survey(): void {
     const stage = this.#stage;
     let soonest = Number.POSITIVE_INFINITY;
-    this.#alive = this.#ready = this.#spinning = this.#timed = this.#due = 0;
+    this.#alive = this.#ready = this.#spinning = this.#timed = this.#due = this.#late = 0;
     for (let thread = 0; thread < stage.threads; thread++) {
       const status = stage.get(thread, Actor.status);
       if (status === Status.ended) continue;
@@ -64,6 +67,10 @@ export class Referee {
         this.#timed |= bit;
         if (alarm <= soonest) this.#due = alarm < soonest ? bit : this.#due | bit;
         soonest = Math.min(soonest, alarm);
+      } else if (stage.get(thread, Actor.op) === Op.wake) {
+        const deadline = stage.sleepers.deadlineOf(thread);
+        this.#ready |= bit;
+        if (Number.isFinite(deadline) && deadline > stage.sleepers.clockMs) this.#late |= bit;
       } else if (status === Status.active || isWatchChanged(stage, this.#memory, thread)) this.#ready |= bit;
       else if (status === Status.spinning) this.#spinning |= bit;
     }
@@ -89,7 +96,9 @@ export class Referee {
     for (let at = stage.read(Run.scriptAt); at < stage.read(Run.scriptLength); at++) {
       const choice = stage.script[at] as number;
       stage.run[Run.scriptAt] = at + 1;
-      if (choice < KILL ? includes(allowed, choice) : includes(this.#alive, choice - KILL)) return choice;
+      const move = moveOf(choice);
+      const able = move === Move.run ? allowed : move === Move.kill ? this.#alive : this.#late;
+      if (includes(able, threadOfChoice(choice))) return choice;
     }
     return undefined;
   }
@@ -104,11 +113,11 @@ export class Referee {
       random.int(killEvery) === 0 &&
       members(stage.read(Run.killed)).length < stage.limits.maxKills
     ) {
-      return KILL + (random.pick(members(this.#alive)) as number);
+      return random.pick(choicesOf(Move.kill, this.#alive)) as number;
     }
     const expireEvery = stage.read(Run.expireEvery);
-    if (this.#timed !== 0 && expireEvery > 0 && random.int(expireEvery) === 0) {
-      return random.pick(members(this.#timed)) as number;
+    if ((this.#timed | this.#late) !== 0 && expireEvery > 0 && random.int(expireEvery) === 0) {
+      return random.pick([...members(this.#timed), ...choicesOf(Move.wakeLate, this.#late)]) as number;
     }
     return CHOOSERS[stage.read(Run.chooser)]?.choose(stage, this.#ready || free) ?? lowest(free);
   }
@@ -126,15 +135,18 @@ export class Referee {
   #record(choice: number, free: number, costly: number): void {
     const stage = this.#stage;
     const { trace, sleepers } = stage;
-    const thread = choice % KILL;
+    const thread = threadOfChoice(choice);
+    const move = moveOf(choice);
     const asleep = sleepers.isAsleep(thread);
     trace.append();
     trace.set(Field.thread, thread);
+    trace.set(Field.move, move);
     trace.set(Field.free, free);
     trace.set(Field.costly, costly);
     trace.set(Field.alive, this.#alive);
+    trace.set(Field.late, this.#late);
     trace.set(Field.size, stage.get(thread, Actor.size));
-    if (choice >= KILL) {
+    if (move === Move.kill) {
       trace.set(Field.op, Op.kill);
       trace.set(Field.address, asleep ? sleepers.addressOf(thread) : NOWHERE);
       stage.set(thread, Actor.status, Status.ended);
@@ -145,6 +157,9 @@ export class Referee {
       stage.run[Run.current] = thread;
     }
     if (asleep) sleepers.wake(thread);
+    if (move !== Move.wakeLate) return;
+    sleepers.advanceTo(sleepers.deadlineOf(thread));
+    trace.mark(Flag.movesClock);
   }
 
   #expire(thread: number): number {

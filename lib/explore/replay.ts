@@ -1,7 +1,8 @@
 import { describeValue, InputError } from '../errors.js';
+import { CHOICES } from './choice.js';
 import type { Plan } from './searches/search.js';
 import { Run, type Stage } from './stage.js';
-import { Field, KILL, mix } from './trace.js';
+import { Field, mix } from './trace.js';
 
 /** The most that a search accepts, and so the most that a replay string can ask for. */
 export const MAX_STEPS = 1_000_000;
@@ -30,13 +31,12 @@ export interface Replay extends Schedule {
  */
 const VERSION = 'v1';
 const HEADER = ['threads', 'maxSteps', 'maxSpins', 'unroll', 'lockstep', 'steps', 'digest'] as const;
-const CHOICES = 2 * KILL;
 const CHECKSUMS = 2 ** 14;
 const DIGESTS = 2 ** 28;
 const DIGIT = 128;
 
 /** Values are left out, since real thread ids and the like differ from process to process. */
-const SHAPE = [Field.thread, Field.op, Field.address];
+const SHAPE = [Field.thread, Field.move, Field.op, Field.address];
 
 /** The schedule that is on the stage. */
 export function scheduleOf(stage: Stage): Schedule {

@@ -50,6 +50,8 @@ export function runHosted<T>(newHost: Host, body: () => T): T {
     return result;
   } finally {
     host = undefined;
+    // That work will run once the search is over, and its errors must not take the place of the search's own.
+    if (startedAsyncWork && process.listenerCount('uncaughtException') === 0) process.on('uncaughtException', () => {});
   }
 }
 

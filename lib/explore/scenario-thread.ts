@@ -1,9 +1,17 @@
-import type { Access, NativeAccess, Target, Value, View, WaitResult } from '../baton/intercept.js';
+import {
+  type Access,
+  type NativeAccess,
+  PASS_THROUGH,
+  type Target,
+  type Value,
+  type View,
+  type WaitResult,
+} from '../baton/intercept.js';
 import { MemoryMap } from '../baton/memory-map.js';
 import { NOBODY } from '../baton/sleepers.js';
 import { type ErrorData, type InputError, toErrorData } from '../errors.js';
 import type { Sleep } from '../sync/environment.js';
-import { type CallSite, currentCallSite } from './call-site.js';
+import { type CallSite, currentCallSite, isCalledByNode } from './call-site.js';
 import { ClockReader, toVirtualMs } from './clock-reader.js';
 import { Referee } from './referee.js';
 import { type Host, runHosted, runUnhosted } from './sandbox.js';
@@ -21,6 +29,15 @@ const LAST_CHANCE_FACTOR = 100;
 /** Where memory that isn't in the state appears to be. It is far enough down for every index to stay below 0. */
 const UNKNOWN = -(2 ** 40);
 
+/** The primitive that a thread was left waiting for. The ids are those of lock words. */
+export interface Awaited {
+  readonly label: string;
+  /** Who held it when the wait began. */
+  readonly holderId: number | undefined;
+  /** Who held it at the end, or 0, if it is a mutex. */
+  readonly ownerId: number | undefined;
+}
+
 /** What a thread knows about the last schedule that the shared trace has no room for. */
 export interface ThreadNotes {
   /** The source line of each of its steps, by step. */
@@ -29,8 +46,7 @@ export interface ThreadNotes {
   error?: ErrorData;
   /** Why the scenario can't be searched. */
   refusal?: ErrorData;
-  /** The primitive that it was left waiting for, and the id in its lock word if it has one. */
-  awaited?: { readonly label: string; readonly holderId: number | undefined };
+  awaited?: Awaited;
 }
 
 const plainRead: NativeAccess = (view, index) => view[index] as Value;
@@ -49,6 +65,8 @@ export class ScenarioThread implements Host {
   readonly #memory: MemoryMap;
   readonly #referee: Referee;
   readonly #watch = new SpinWatch();
+  /** What `locate` gave for each buffer that isn't in the state. */
+  readonly #strangers = new WeakMap<ArrayBufferLike, number>();
   #clock = new ClockReader();
   #notes: ThreadNotes = { sites: new Map() };
   #unwinding = false;
@@ -122,7 +140,9 @@ export class ScenarioThread implements Host {
   locate(view: View): number {
     const { buffer } = view;
     const start = buffer instanceof SharedArrayBuffer ? this.#memory.probe(buffer) : undefined;
-    return start === undefined ? UNKNOWN : start + view.byteOffset;
+    if (start !== undefined) return start + view.byteOffset;
+    if (!this.#strangers.has(buffer)) this.#strangers.set(buffer, isCalledByNode() ? PASS_THROUGH : UNKNOWN);
+    return this.#strangers.get(buffer) as number;
   }
 
   access(access: Access, native: NativeAccess, target: Target, operand?: Value, replacement?: Value): Value {
@@ -170,8 +190,8 @@ export class ScenarioThread implements Host {
     } catch (thrown) {
       if (this.#stage.read(Run.annotate) === 1) {
         // The lock may have changed hands since the sleep began. Reading it here is not a step.
-        const id = runUnhosted(() => (subject as { owner?: number }).owner ?? holder);
-        this.#notes.awaited ??= { label: subject.label, holderId: id };
+        const ownerId = runUnhosted(() => (subject as { owner?: number }).owner);
+        this.#notes.awaited ??= { label: subject.label, holderId: holder, ownerId };
       }
       throw thrown;
     }

@@ -1,9 +1,9 @@
+import { Move, moveOf } from './choice.js';
 import type { Conductor } from './conductor.js';
 import type { FailureKind } from './outcome.js';
 import { planOf, runsOf, type Schedule, scheduleOf } from './replay.js';
 import { Exhaustive } from './searches/exhaustive.js';
 import type { Stage } from './stage.js';
-import { KILL } from './trace.js';
 
 /** Each phase of shrinking stops after this many steps in all, which takes about a second at the worst. */
 const STEP_BUDGET = 100_000;
@@ -69,7 +69,7 @@ function isSimpler(one: Candidate, other: Candidate): boolean {
 function candidateOn(stage: Stage): Candidate {
   const schedule = scheduleOf(stage);
   const { choices, lockstep } = schedule;
-  const kills = choices.filter((choice) => choice >= KILL).length;
+  const kills = choices.filter((choice) => moveOf(choice) === Move.kill).length;
   // Of a schedule in lockstep, all that can be simplified is the way into it.
   const preemptions = choices.filter((_, step) => stage.trace.preempts(step)).length;
   const costs = [kills, Number(lockstep), preemptions, runsOf(choices).length, choices.length];

@@ -1,4 +1,5 @@
 import { ACCESSES } from '../baton/intercept.js';
+import { isPreemption } from './choice.js';
 
 /**
  * What a step does. `start` begins a thread; `wake` resumes a notified one; `timeout` and `recheck` end a sleep without
@@ -30,12 +31,14 @@ export const NOWHERE = -2;
  * | Field       | Holds                                                                    | Written by  |
  * | ----------- | ------------------------------------------------------------------------ | ----------- |
  * | thread      | the thread that took it, or was killed                                   | the referee |
+ * | move        | the `Move` that was chosen for it                                        | the referee |
  * | op          | one of `Op`                                                              | the referee |
  * | address     | the first byte that it touches, or `NOWHERE`                             | the referee |
  * | size        | how many bytes                                                           | the referee |
  * | free        | the threads that could have taken it at no cost, as a mask               | the referee |
  * | costly      | those that could have taken it by a preemption                           | the referee |
  * | alive       | those that could have been killed instead                                | the referee |
+ * | late        | those that could have woken late, also by a preemption                   | the referee |
  * | flags       | a sum of `Flag`                                                          | the thread  |
  * | operand     | the first argument: a value, the expected value or a count               | the thread  |
  * | replacement | the second: the new value, a timeout, or the mask that a notify woke     | the thread  |
@@ -43,18 +46,20 @@ export const NOWHERE = -2;
  * | repeats     | how many more turns of a spin loop it stands for                         | the thread  |
  */
 export const enum Field {
-  thread = 0,
-  op = 1,
-  address = 2,
-  size = 3,
-  free = 4,
-  costly = 5,
-  alive = 6,
-  flags = 7,
-  operand = 8,
-  replacement = 9,
-  result = 10,
-  repeats = 11,
+  thread,
+  move,
+  op,
+  address,
+  size,
+  free,
+  costly,
+  alive,
+  late,
+  flags,
+  operand,
+  replacement,
+  result,
+  repeats,
 }
 export const STEP_FIELDS = Field.repeats + 1;
 
@@ -73,9 +78,6 @@ export const enum Flag {
   /** It asked whether a thread is dead. */
   readsDeaths = 64,
 }
-
-/** Choices from this number on kill a thread; lower ones run it. */
-export const KILL = 32;
 
 /** The steps of the current schedule, in shared memory. */
 export class Trace {
@@ -126,7 +128,7 @@ export class Trace {
 
   /** The choice that led to a step. */
   choiceAt(step: number): number {
-    return this.get(step, Field.thread) + (this.get(step, Field.op) === Op.kill ? KILL : 0);
+    return this.get(step, Field.thread) + this.get(step, Field.move);
   }
 
   /** The choices that led to the first `length` steps. */
@@ -136,9 +138,9 @@ export class Trace {
     return choices;
   }
 
-  /** Whether a step took the turn from a thread that could have gone on, or ended a sleep ahead of its turn. */
+  /** Whether a step took the turn from a thread that could have gone on, or let time pass ahead of its turn. */
   preempts(step: number): boolean {
-    return this.get(step, Field.op) !== Op.kill && includes(this.get(step, Field.costly), this.get(step, Field.thread));
+    return isPreemption(this.choiceAt(step), this.get(step, Field.costly));
   }
 
   /** A hash of some fields of the first `length` steps. */
@@ -147,23 +149,6 @@ export class Trace {
     for (let step = 0; step < length; step++) for (const field of fields) hash = mix(hash, this.get(step, field));
     return hash;
   }
-}
-
-/** Whether a mask of threads has `thread` in it. */
-export function includes(mask: number, thread: number): boolean {
-  return ((mask >> thread) & 1) === 1;
-}
-
-/** The lowest thread of a mask that isn't empty. */
-export function lowest(mask: number): number {
-  return 31 - Math.clz32(mask & -mask);
-}
-
-/** The threads of a mask, lowest first. */
-export function members(mask: number): number[] {
-  const threads: number[] = [];
-  for (let rest = mask; rest !== 0; rest &= rest - 1) threads.push(lowest(rest));
-  return threads;
 }
 
 /** Folds the low 32 bits of `value` into a hash. Different odd multipliers give unrelated hashes. */

@@ -101,7 +101,7 @@ const METHODS: Methods = {
     return this;
   },
 };
-for (const name of ['map', 'filter', 'toSorted', 'toReversed', 'with']) {
+for (const name of ['map', 'filter', 'toSorted', 'toReversed', 'with', 'toString']) {
   METHODS[name] = function (...rest) {
     return TYPED_ARRAY_METHODS[name]?.apply(copyOf(this), rest);
   };

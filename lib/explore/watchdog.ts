@@ -67,7 +67,7 @@ export class Watchdog {
     try {
       return await new Promise<T>((resolve, reject) => {
         onTrip = () => reject(signal.reason);
-        work.then(resolve, (reason: unknown) => this.trip(reason));
+        work.then(resolve, reject);
         if (signal.aborted) onTrip();
         signal.addEventListener('abort', onTrip);
       });

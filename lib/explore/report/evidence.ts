@@ -35,10 +35,10 @@ export function elementOf(evidence: Evidence, step: number): string {
   return region.elementBytes === size ? `${region.path}[${offset / size}]` : `${region.path}@${offset}`;
 }
 
-/** The name of the primitive that a step touches, if the state has its handle. */
-export function primitiveOf(evidence: Evidence, step: number): string | undefined {
+/** The primitive that a step touches, if the state has its handle. */
+export function primitiveOf(evidence: Evidence, step: number): Region['primitive'] {
   const region = regionsAt(evidence, evidence.stage.trace.get(step, Field.address)).find(({ primitive }) => primitive);
-  return region && nameOf(region);
+  return region?.primitive && { kind: region.primitive.kind, name: nameOf(region) };
 }
 
 /** Replaces the names that primitives made up for themselves by their paths in the state. */

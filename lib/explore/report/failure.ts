@@ -1,12 +1,15 @@
 import { MemoryMap } from '../../baton/memory-map.js';
 import type { ErrorData } from '../../errors.js';
+import { threadOf } from '../../sync/home.js';
 import { plainText } from '../../terminal/plain-text.js';
 import { type CallSite, describeSite, findCallSite } from '../call-site.js';
+import { includes, threadOfChoice } from '../choice.js';
 import type { Failure } from '../outcome.js';
 import type { Race } from '../races.js';
 import { CONDUCTOR_ID, FIRST_THREAD_ID } from '../sandbox.js';
+import type { Awaited } from '../scenario-thread.js';
 import { Actor, Run, Status, Verdict } from '../stage.js';
-import { Field, Flag, includes, Op } from '../trace.js';
+import { Field, Flag, Op } from '../trace.js';
 import { type Evidence, elementOf, primitiveOf, siteOf, threadNameOf, withStateNames } from './evidence.js';
 import { rowsOf } from './rows.js';
 import { formatTable } from './table.js';
@@ -27,11 +30,11 @@ export function describeFailure(evidence: Evidence): Failure {
 function explain(evidence: Evidence): string {
   const { finding, stage, names, notes } = evidence;
   if (finding.race) return explainRace(evidence, finding.race);
-  if (finding.checkError) return explainThrow('check', finding.checkError);
+  if (finding.checkError) return explainThrow(evidence, 'check', finding.checkError);
   const verdict = stage.read(Run.verdict);
   if (verdict === Verdict.threw) {
     const thread = stage.read(Run.culprit);
-    return explainThrow(names[thread] as string, notes[thread]?.error as ErrorData);
+    return explainThrow(evidence, names[thread] as string, notes[thread]?.error as ErrorData);
   }
   const unfinished = names.flatMap((name, thread) =>
     stage.get(thread, Actor.status) === Status.ended ? [] : [`  ${name} ${explainThread(evidence, thread)}`],
@@ -49,8 +52,11 @@ function at(site: CallSite | undefined): string {
   return site ? ` at ${describeSite(site)}` : '';
 }
 
-function explainThrow(who: string, { name, message, stack }: ErrorData): string {
-  return `${who} threw${at(findCallSite(stack))}: ${name === 'Error' ? '' : `${name}: `}${message.trimEnd()}`;
+function explainThrow({ names }: Evidence, who: string, { name, message, stack }: ErrorData): string {
+  // Locks know threads only by number.
+  const nameThread = (text: string, id: string): string => names[threadOf(Number(id)) - FIRST_THREAD_ID] ?? text;
+  const text = name === 'LockError' ? message.replace(/\bthread (\d+)/g, nameThread) : message;
+  return `${who} threw${at(findCallSite(stack))}: ${name === 'Error' ? '' : `${name}: `}${text.trimEnd()}`;
 }
 
 function explainRace(evidence: Evidence, { earlier, later }: Race): string {
@@ -68,15 +74,15 @@ function explainRace(evidence: Evidence, { earlier, later }: Race): string {
 function explainThread(evidence: Evidence, thread: number): string {
   const { stage, notes, packed } = evidence;
   const { trace } = stage;
-  const step = trace.choices().lastIndexOf(thread);
+  const step = trace.choices().map(threadOfChoice).lastIndexOf(thread);
   if (step < 0) return 'has not started';
   const where = at(siteOf(evidence, step));
   if (trace.has(step, Flag.spins))
-    return `spins on ${primitiveOf(evidence, step) ?? elementOf(evidence, step)}${where}`;
+    return `spins on ${primitiveOf(evidence, step)?.name ?? elementOf(evidence, step)}${where}`;
   if (!stage.sleepers.isAsleep(thread) || Number.isFinite(stage.sleepers.deadlineOf(thread))) return `was last${where}`;
 
   const awaited = notes[thread]?.awaited;
-  if (awaited) return `waits for ${awaited.label}${where}${describeHolder(evidence, awaited.holderId)}`;
+  if (awaited) return `waits for ${awaited.label}${where}${describeHolder(evidence, awaited)}`;
   const expected = trace.get(step, Field.operand);
   const value = new MemoryMap(packed.buffers).peek(trace.get(step, Field.address), Int32Array.BYTES_PER_ELEMENT);
   const isLost = value !== (expected | 0);
@@ -86,8 +92,9 @@ function explainThread(evidence: Evidence, thread: number): string {
   return `waits on ${elementOf(evidence, step)}${where}${why}`;
 }
 
-function describeHolder({ stage, names }: Evidence, id: number | undefined): string {
-  if (id === undefined) return '';
+function describeHolder({ stage, names }: Evidence, { ownerId: id, holderId }: Awaited): string {
+  const earlier = holderId === undefined ? undefined : names[holderId - FIRST_THREAD_ID];
+  if (id === undefined) return earlier === undefined ? '' : `; ${earlier} held it when the wait began`;
   if (id === 0) return '; it is free, so a wake-up was lost';
   if (id === CONDUCTOR_ID) return '; setup left it locked';
   const thread = id - FIRST_THREAD_ID;

@@ -1,7 +1,8 @@
 // Turns steps into the lines of a trace. All that one call to a chestlock primitive does without a switch is one line.
-import { type CallSite, findCallSite } from '../call-site.js';
+import { type CallSite, findCallSite, type PrimitiveCall } from '../call-site.js';
+import { Move, members } from '../choice.js';
 import { Run, Verdict } from '../stage.js';
-import { Field, Flag, members, NOWHERE, OPERATIONS, Op } from '../trace.js';
+import { Field, Flag, NOWHERE, OPERATIONS, Op } from '../trace.js';
 import { type Evidence, elementOf, primitiveOf, siteOf } from './evidence.js';
 
 export interface Row {
@@ -18,12 +19,16 @@ interface OpenCall {
   readonly label: string;
 }
 
+/** The sides of an RwLock, by their classes. */
+const SIDES: Readonly<Record<string, string>> = { ReadSide: '.read', WriteSide: '.write' };
+/** How far on in the trace a call is followed, to find the primitive that it was made on. */
+const LOOK_AHEAD_STEPS = 200;
+
 export function rowsOf(evidence: Evidence): Row[] {
   const { stage, finding, notes } = evidence;
   const { trace } = stage;
   const rows: Row[] = [];
   const openCalls = new Map<number, OpenCall>();
-  let running: number | undefined;
 
   for (let step = 0; step < trace.length; step++) {
     const thread = trace.get(step, Field.thread);
@@ -32,15 +37,8 @@ export function rowsOf(evidence: Evidence): Row[] {
       rows.push({ thread, text: '(is killed)' });
       continue;
     }
-    if (
-      running !== undefined &&
-      running !== thread &&
-      trace.preempts(step) &&
-      trace.get(step, Field.free) === 1 << running
-    ) {
-      rows.push({ thread: running, text: '(is preempted)' });
-    }
-    running = thread;
+    const preempted = preemptedBy(evidence, step);
+    if (preempted !== undefined) rows.push({ thread: preempted, text: '(is preempted)' });
 
     const site = siteOf(evidence, step);
     const open = openCalls.get(thread);
@@ -48,7 +46,7 @@ export function rowsOf(evidence: Evidence): Row[] {
       openCalls.delete(thread);
       if (op !== Op.wake) rows.push({ thread, step, site, text: describeOperation(evidence, step) });
     } else if (!open || !continues(open.site, site)) {
-      const label = labelCall(evidence, step, site.call);
+      const label = labelCall(evidence, step, site, site.call);
       openCalls.set(thread, { site, label });
       rows.push({ thread, step, site, text: label });
     } else if (op !== Op.wake && op !== Op.timeout && op !== Op.recheck) {
@@ -63,27 +61,59 @@ export function rowsOf(evidence: Evidence): Row[] {
     const error = notes[thread]?.error;
     rows.push({ thread, text: `(throws ${error?.name})`, site: findCallSite(error?.stack) });
   }
-  // A start is worth a line only if nothing of the thread follows it.
-  return rows.filter(({ thread, step }, at) => {
-    const next = rows[at + 1];
-    return (
-      step === undefined || trace.get(step, Field.op) !== Op.start || next?.thread !== thread || next.step === undefined
-    );
-  });
+  // A start is worth a line only if no operation of the thread comes straight after it.
+  const isNeedless = ({ thread, step }: Row, next: Row | undefined): boolean =>
+    step !== undefined && trace.get(step, Field.op) === Op.start && next?.thread === thread && next.step !== undefined;
+  return foldRepeats(rows.filter((row, at) => !isNeedless(row, rows[at + 1])));
+}
+
+/** The thread that a step took the turn from. In lockstep that goes without saying. */
+function preemptedBy({ stage }: Evidence, step: number): number | undefined {
+  const { trace } = stage;
+  const lockstepBegan = stage.read(Run.lockstepBegan);
+  if (!trace.preempts(step) || (lockstepBegan >= 0 && step >= lockstepBegan)) return undefined;
+  let before = step - 1;
+  while (trace.get(before, Field.op) === Op.kill) before--;
+  const thread = trace.get(before, Field.thread);
+  return trace.get(step, Field.free) === 1 << thread && !trace.has(before, Flag.sleeps) ? thread : undefined;
+}
+
+/** Shows a run of more than three equal lines as two. */
+function foldRepeats(rows: readonly Row[]): Row[] {
+  const folded: Row[] = [];
+  for (let at = 0, end = 0; at < rows.length; at = end) {
+    const row = rows[at] as Row;
+    const isSame = (other?: Row): boolean =>
+      other?.thread === row.thread && other.text === row.text && other.site?.line === row.site?.line;
+    while (isSame(rows[end])) end++;
+    if (end - at > 3) folded.push(row, { thread: row.thread, text: `(${end - at - 1} more times)` });
+    else folded.push(...rows.slice(at, end));
+  }
+  return folded;
 }
 
 function continues(first: CallSite, next: CallSite): boolean {
-  return (
-    first.call === next.call && first.line === next.line && first.file === next.file && first.inside !== next.inside
-  );
+  const isSamePlace = first.line === next.line && first.file === next.file;
+  return isSamePlace && first.call?.method === next.call?.method && first.call?.inside !== next.call?.inside;
 }
 
-function labelCall(evidence: Evidence, step: number, call: string): string {
-  const primitive = primitiveOf(evidence, step);
-  return primitive === undefined ? `${call}()` : `${primitive}.${call}()`;
+/** A call may touch other primitives before its own, as a condition's `wait` does its lock. */
+function labelCall(evidence: Evidence, start: number, site: CallSite, { method, receiver }: PrimitiveCall): string {
+  const { trace } = evidence.stage;
+  let primitive = primitiveOf(evidence, start);
+  for (let step = start + 1; step < Math.min(trace.length, start + LOOK_AHEAD_STEPS); step++) {
+    if (primitive?.kind === receiver || receiver === undefined) break;
+    if (trace.get(step, Field.thread) !== trace.get(start, Field.thread)) continue;
+    const later = siteOf(evidence, step);
+    if (!later || !continues(site, later)) break;
+    const touched = primitiveOf(evidence, step);
+    if (touched?.kind === receiver || !primitive) primitive = touched;
+  }
+  if (receiver === undefined) return primitive ? `${method}() on ${primitive.name}` : `${method}()`;
+  return `${primitive?.name ?? receiver}${SIDES[receiver] ?? ''}.${method}()`;
 }
 
-export function describeOperation(evidence: Evidence, step: number): string {
+function describeOperation(evidence: Evidence, step: number): string {
   const { trace } = evidence.stage;
   const operation = OPERATIONS[trace.get(step, Field.op)];
   const operand = trace.get(step, Field.operand);
@@ -127,11 +157,12 @@ function* remarksOn(evidence: Evidence, step: number): Generator<string> {
       .map((thread) => names[thread])
       .join(', ')}`;
   }
+  if (trace.get(step, Field.move) === Move.wakeLate) yield 'wakes only when its time is up';
   if (op === Op.recheck) yield 'looks for dead threads';
   if (op === Op.timeout && siteOf(evidence, step)?.call !== undefined) yield 'its time is up';
   if (trace.has(step, Flag.sleeps) && trace.get(step, Field.address) !== NOWHERE) yield 'sleeps';
   if (trace.has(step, Flag.spins)) yield 'spins';
   else if (repeats > 0) yield `loops for ${repeats} more operations`;
   if (step === finding.race?.earlier || step === finding.race?.later) yield 'races';
-  else if (trace.has(step, Flag.finishes)) yield 'finishes';
+  if (trace.has(step, Flag.finishes) && step !== finding.race?.later) yield 'finishes';
 }

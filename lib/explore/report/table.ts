@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import stringWidth from 'string-width';
 import { plainLine } from '../../terminal/plain-text.js';
+import type { CallSite } from '../call-site.js';
 import type { Row } from './rows.js';
 
 const GAP = 3;
@@ -34,11 +35,15 @@ export function formatTable(allRows: readonly Row[], names: readonly string[], i
   }
 
   const lines = rows.map(({ thread, text, site }) => {
-    const source = site ? `${plainLine(basename(site.file)).slice(-MAX_FILE_NAME)}:${site.line}` : '';
+    const source = [site, site?.inPackage].flatMap((place) => (place ? [shorten(place)] : [])).join(' > ');
     return pad(' '.repeat(starts.get(thread) as number) + plainLine(text), end) + source;
   });
   if (hidden > 1) lines.splice(first, 0, `... ${hidden} more lines ...`);
   return [header, '-'.repeat(end - GAP), ...lines].map((line) => line.trimEnd()).join('\n');
+}
+
+function shorten({ file, line }: CallSite): string {
+  return `${plainLine(basename(file)).slice(-MAX_FILE_NAME)}:${line}`;
 }
 
 function pad(text: string, width: number): string {

@@ -7,8 +7,9 @@
 // 2. It would preempt a thread just before a step that no other thread contends for. Preempting after it is the same.
 // 3. It would preempt a thread that has only just started or woken. Not switching to it yet is the same.
 import { NOBODY } from '../../baton/sleepers.js';
+import { choicesOf, isPreemption, Move, members, moveOf, threadOfChoice } from '../choice.js';
 import { Run, type Stage } from '../stage.js';
-import { Field, includes, KILL, members, Op } from '../trace.js';
+import { Field, Op } from '../trace.js';
 import { notDeterministic } from '../unfit.js';
 import { Contention } from './contention.js';
 import { fold, type Hash, hashStates } from './partial-order.js';
@@ -86,10 +87,10 @@ export class Exhaustive implements Search {
       const parent = this.#path.at(-1);
       const node: Node = {
         state: states[step] as Hash,
-        current: parent === undefined ? NOBODY : parent.choice < KILL ? parent.choice : parent.current,
+        current: parent ? currentAfter(parent) : NOBODY,
         costly: trace.get(step, Field.costly),
         preemptionsLeft: parent ? preemptionsAfter(parent) : this.#bound,
-        killsLeft: parent ? parent.killsLeft - Number(parent.choice >= KILL) : limits.maxKills,
+        killsLeft: parent ? parent.killsLeft - Number(moveOf(parent.choice) === Move.kill) : limits.maxKills,
         untried: [],
         choice: trace.choiceAt(step),
       };
@@ -101,28 +102,28 @@ export class Exhaustive implements Search {
 
   #addAlternatives(node: Node, step: number): void {
     const { trace } = this.#stage;
-    let threads = trace.get(step, Field.free);
-    if (node.costly !== 0 && !this.#isPointlessToPreempt(node, step)) {
-      if (node.preemptionsLeft > 0) threads |= node.costly;
+    node.untried.push(...members(trace.get(step, Field.free) & ~(1 << node.choice)));
+    const late = trace.get(step, Field.late);
+    if ((node.costly | late) !== 0 && !this.#isPointlessToPreempt(node, step)) {
+      if (node.preemptionsLeft > 0) node.untried.push(...members(node.costly), ...choicesOf(Move.wakeLate, late));
       else this.metBound = true;
     }
-    node.untried.push(...members(threads & ~(1 << node.choice)));
-    if (node.killsLeft > 0) node.untried.push(...members(trace.get(step, Field.alive)).map((thread) => KILL + thread));
+    if (node.killsLeft > 0) node.untried.push(...choicesOf(Move.kill, trace.get(step, Field.alive)));
   }
 
   #isPointlessToPreempt({ current, choice, killsLeft }: Node, step: number): boolean {
-    if (!this.#reduces || choice !== current) return false;
+    // A thread that is preempted and then killed takes no further step, so none of its steps can be moved.
+    if (!this.#reduces || choice !== current || killsLeft > 0) return false;
     const { trace } = this.#stage;
     const before = trace.get(step - 1, Field.op);
     if ((before === Op.start || before === Op.wake) && trace.get(step - 1, Field.flags) === 0) return true;
-    // A thread that is preempted and then killed never takes the step, so the step can't be moved.
-    return killsLeft === 0 && this.#contention.isPrivate(trace, step);
+    return this.#contention.isPrivate(trace, step);
   }
 
   #isNew(node: Node): boolean {
     if (!this.#reduces) return true;
     // A kill leaves the turn where it was, and whose it is decides what costs a preemption next.
-    const transition = fold(fold(node.state, node.choice), node.choice < KILL ? NOBODY : node.current);
+    const transition = fold(fold(node.state, node.choice), currentAfter(node));
     return this.#visited.add(transition, preemptionsAfter(node));
   }
 
@@ -159,5 +160,9 @@ export class Exhaustive implements Search {
 }
 
 function preemptionsAfter({ preemptionsLeft, costly, choice }: Node): number {
-  return preemptionsLeft - Number(choice < KILL && includes(costly, choice));
+  return preemptionsLeft - Number(isPreemption(choice, costly));
+}
+
+function currentAfter({ current, choice }: Node): number {
+  return moveOf(choice) === Move.kill ? current : threadOfChoice(choice);
 }

@@ -1,4 +1,4 @@
-import { members } from '../trace.js';
+import { members } from '../choice.js';
 import type { Chooser } from './search.js';
 
 /** A random walk: at each step, every thread that can run is as likely to. */

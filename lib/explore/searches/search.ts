@@ -1,6 +1,6 @@
+import { lowest } from '../choice.js';
 import type { Stage } from '../stage.js';
 import { Actor } from '../stage.js';
-import { lowest } from '../trace.js';
 
 /** Picks threads during a schedule. It runs in whichever thread holds the baton, so all its state is on the stage. */
 export interface Chooser {
