@@ -1,0 +1,42 @@
+// Does the exhaustive search, with its reductions, reach every outcome that it says it has covered?
+import assert from 'node:assert/strict';
+import { ALL_KINDS, createReport, PLAIN_KINDS, randomProgram, takeOutcomes } from '../fixtures/programs.js';
+import { modelOutcomes } from './model.js';
+
+export const PROGRAMS = new URL('../fixtures/programs.js', import.meta.url);
+
+const report = createReport();
+
+/** The outcomes of a search, which are `undefined` if it found a failure. */
+async function search(explore, program, options) {
+  const outcome = await explore({ search: 'exhaustive', maxSpins: 50, ...options, data: { program, report } });
+  const outcomes = takeOutcomes(report);
+  const failed = outcome.status === 'failed';
+  return {
+    schedules: outcome.schedules,
+    isDecided: failed || outcome.complete,
+    outcomes: failed ? undefined : outcomes,
+  };
+}
+
+/** Compares reduced and unreduced search of one program. It gives nothing if the unreduced search is too long. */
+export async function compareWithUnreduced(explore, seed, { longest, ...options }) {
+  const program = randomProgram(seed, ALL_KINDS, longest);
+  const unreduced = await search(explore, program, { ...options, search: 'unreduced' });
+  if (!unreduced.isDecided) return undefined;
+  const reduced = await search(explore, program, { ...options, maxSchedules: Number.POSITIVE_INFINITY });
+  const about = `seed ${seed}, ${JSON.stringify({ longest, ...options })}`;
+  assert.ok(reduced.isDecided, `the reduced search is incomplete: ${about}`);
+  assert.deepEqual(reduced.outcomes, unreduced.outcomes, about);
+  return { reduced: reduced.schedules, unreduced: unreduced.schedules, outcomes: reduced.outcomes?.length ?? 0 };
+}
+
+/** Compares the search with no bound and the independent model, and gives the number of outcomes. */
+export async function compareWithModel(explore, seed, longest) {
+  const program = randomProgram(seed, PLAIN_KINDS, longest);
+  const unbounded = { maxPreemptions: Number.POSITIVE_INFINITY, maxSchedules: Number.POSITIVE_INFINITY };
+  const { isDecided, outcomes } = await search(explore, program, unbounded);
+  assert.ok(isDecided, `the search is incomplete: seed ${seed}`);
+  assert.deepEqual(outcomes, modelOutcomes(program), `seed ${seed}`);
+  return outcomes?.length ?? 0;
+}

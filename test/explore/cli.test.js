@@ -1,0 +1,46 @@
+import { execFile } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+import { expect, test } from 'vitest';
+
+const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+const PROGRAM = `import { Command } from 'commander';
+  import { addExploreCommand } from './dist/lib/cli/explore.js';
+  const program = new Command();
+  addExploreCommand(program);
+  await program.parseAsync(['explore', ...process.argv.slice(1)], { from: 'user' });`;
+
+function run(...words) {
+  return new Promise((resolve) => {
+    execFile(
+      process.execPath,
+      ['--input-type=module', '-e', PROGRAM, '--', ...words],
+      { cwd: ROOT },
+      (error, stdout, stderr) => resolve({ code: error?.code ?? 0, stdout, stderr }),
+    );
+  });
+}
+
+test('a bug exits 1, and prints the command that replays it', async () => {
+  const found = await run('examples/scenarios/sctbench/deadlock01.js');
+  expect(found).toMatchObject({ code: 1, stderr: '', stdout: expect.stringMatching(/^Deadlock in schedule \d+/) });
+  const [, command] = /Run this schedule again: chestlock explore (.*)/.exec(found.stdout);
+  const replayed = await run(...command.split(' '));
+  expect(replayed).toEqual({ ...found, stdout: found.stdout.replace(/\d+/, '1') });
+});
+
+test('a pass exits 0, and says what it covers', async () => {
+  const flags = ['--data', '{"mended":true}', '--search', 'exhaustive', '--max-preemptions', '1'];
+  const { code, stdout } = await run('examples/scenarios/sctbench/deadlock01.js', ...flags);
+  expect(code).toBe(0);
+  expect(stdout).toMatch(/^Passed \d+ schedules\. That covers every schedule with at most 1 preemption\.\n$/);
+});
+
+test('--lock checks a lock, and --json prints the outcome', async () => {
+  const { code, stdout } = await run('--lock', 'examples/scenarios/forgetful-lock.js', '--json');
+  expect(code).toBe(1);
+  expect(JSON.parse(stdout)).toMatchObject({ format: 1, status: 'failed', failure: { kind: 'deadlock' } });
+});
+
+test('it needs exactly one module', async () => {
+  expect((await run()).stderr).toContain('give either a scenario file or --lock FILE');
+});
