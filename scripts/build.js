@@ -1,4 +1,4 @@
-// Builds dist/: the TypeScript source, each WebAssembly text file, and the bundle of the locks.
+// Builds dist/: the TypeScript source, each WebAssembly text file, the bundle of the locks, and the pages.
 import { spawnSync } from 'node:child_process';
 import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
@@ -6,6 +6,7 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build as bundle } from 'rolldown';
 import loadWabt from 'wabt';
+import { buildPages } from './build-pages.js';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 rmSync('dist', { recursive: true, force: true });
@@ -40,6 +41,8 @@ await bundle({
     codeSplitting: { groups: [{ name: 'bundle', test: (id) => !id.endsWith('index.js') }] },
   },
 });
+
+await buildPages(['lib', 'bench']);
 
 const { bin } = JSON.parse(readFileSync('package.json', 'utf8'));
 if (existsSync(bin.chestlock)) chmodSync(bin.chestlock, 0o755);
