@@ -10,20 +10,21 @@ const SETTINGS = [
   { longest: 4, maxPreemptions: 1 },
   { longest: 3, maxPreemptions: 2 },
   { longest: 2, maxPreemptions: 3 },
+  { longest: 4, maxPreemptions: 1, racy: true },
   { longest: 3, maxPreemptions: 0, maxKills: 2 },
   { longest: 2, maxPreemptions: 1, maxKills: 1 },
 ];
 
 await withExplorer(PROGRAMS, async (explore) => {
   for (const settings of SETTINGS) {
-    const totals = { programs: 0, outcomes: 0, reduced: 0, unreduced: 0 };
+    const totals = { programs: 0, outcomes: 0, failing: 0, reduced: 0, unreduced: 0 };
     for (const seed of seeds) {
       const compared = await compareWithUnreduced(explore, seed, { ...settings, maxSchedules: 10_000 });
       for (const [name, number] of Object.entries(compared ? { ...compared, programs: 1 } : {})) totals[name] += number;
     }
-    const { programs, outcomes, reduced, unreduced } = totals;
+    const { programs, outcomes, failing, reduced, unreduced } = totals;
     console.log(
-      `${JSON.stringify(settings)}: ${programs} programs agree on ${outcomes} outcomes, in ${reduced} schedules against ${unreduced}; ${count - programs} were too long to compare`,
+      `${JSON.stringify(settings)}: ${programs} programs agree on ${outcomes} outcomes and ${failing} failures, in ${reduced} schedules against ${unreduced}; ${count - programs} were too long to compare`,
     );
   }
   let outcomes = 0;

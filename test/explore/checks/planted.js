@@ -1,13 +1,18 @@
 // Known bugs, put into a temporary copy of the built locks. The search of the primitives must fail on each.
 import assert from 'node:assert/strict';
+import { execFile } from 'node:child_process';
 import { cpSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fileURLToPath, pathToFileURL } from 'node:url';
+import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
 
 const ROOT = fileURLToPath(new URL('../../..', import.meta.url));
 const LOCKS = 'dist/lib/sync/bundle.js';
 const FIXTURES = 'test/explore/fixtures';
+const SEARCHER = `import { explore } from 'chestlock/explore';
+  const options = { ...JSON.parse(process.argv[1]), search: 'exhaustive', maxSchedules: Infinity };
+  console.log(JSON.stringify(await explore('${FIXTURES}/primitives.js', options)));`;
 
 /** `was` must occur exactly once in the built locks, so that a change to the locks can't void a check. */
 export const PLANTED_BUGS = [
@@ -88,9 +93,8 @@ export async function findPlanted({ bug, was, becomes, data, maxKills, kind }) {
     assert.equal(pieces.length, 2, `cannot plant "${bug}": ${LOCKS} must have "${was}" once`);
     writeFileSync(path, pieces.join(becomes));
 
-    const { explore } = await import(pathToFileURL(join(copy, 'dist/lib/explore/index.js')).href);
-    const options = { data, maxKills, search: 'exhaustive', maxSchedules: Number.POSITIVE_INFINITY };
-    const outcome = await explore(join(copy, FIXTURES, 'primitives.js'), options);
+    const words = ['--input-type=module', '-e', SEARCHER, JSON.stringify({ data, maxKills })];
+    const outcome = JSON.parse((await promisify(execFile)(process.execPath, words, { cwd: copy })).stdout);
     assert.equal(outcome.status, 'failed', `the search missed that ${bug}`);
     if (kind) assert.equal(outcome.failure.kind, kind, outcome.failure.message);
     return outcome;

@@ -1,6 +1,6 @@
 // Does the exhaustive search, with its reductions, reach every outcome that it says it has covered?
 import assert from 'node:assert/strict';
-import { ALL_KINDS, createReport, PLAIN_KINDS, randomProgram, takeOutcomes } from '../fixtures/programs.js';
+import { ALL_KINDS, createReport, PLAIN_KINDS, RACY_KINDS, randomProgram, takeOutcomes } from '../fixtures/programs.js';
 import { modelOutcomes } from './model.js';
 
 export const PROGRAMS = new URL('../fixtures/programs.js', import.meta.url);
@@ -20,15 +20,24 @@ async function search(explore, program, options) {
 }
 
 /** Compares reduced and unreduced search of one program. It gives nothing if the unreduced search is too long. */
-export async function compareWithUnreduced(explore, seed, { longest, ...options }) {
-  const program = randomProgram(seed, ALL_KINDS, longest);
+export function compareWithUnreduced(explore, seed, { longest, racy, ...options }) {
+  return compareProgram(explore, randomProgram(seed, racy ? RACY_KINDS : ALL_KINDS, longest), options);
+}
+
+/** `compareWithUnreduced` for a given program. */
+export async function compareProgram(explore, program, options) {
   const unreduced = await search(explore, program, { ...options, search: 'unreduced' });
   if (!unreduced.isDecided) return undefined;
   const reduced = await search(explore, program, { ...options, maxSchedules: Number.POSITIVE_INFINITY });
-  const about = `seed ${seed}, ${JSON.stringify({ longest, ...options })}`;
+  const about = JSON.stringify({ ...options, program });
   assert.ok(reduced.isDecided, `the reduced search is incomplete: ${about}`);
   assert.deepEqual(reduced.outcomes, unreduced.outcomes, about);
-  return { reduced: reduced.schedules, unreduced: unreduced.schedules, outcomes: reduced.outcomes?.length ?? 0 };
+  return {
+    reduced: reduced.schedules,
+    unreduced: unreduced.schedules,
+    outcomes: reduced.outcomes?.length ?? 0,
+    failing: Number(!reduced.outcomes),
+  };
 }
 
 /** Compares the search with no bound and the independent model, and gives the number of outcomes. */
