@@ -6,6 +6,7 @@ import { ChestlockError, InputError } from '../errors.js';
 import { addAdventureCommand } from './adventure.js';
 import { complain, EXIT } from './output.js';
 import { addPlayCommand } from './play.js';
+import { addSweepCommand } from './sweep.js';
 import { addTradeCommand } from './trade.js';
 import { addWorldCommand } from './world.js';
 
@@ -28,6 +29,7 @@ addPlayCommand(program);
 addAdventureCommand(program);
 addTradeCommand(program);
 addWorldCommand(program);
+addSweepCommand(program);
 
 try {
   if (process.argv.length > 2) await program.parseAsync();

@@ -1,0 +1,76 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { PlayerOptions } from '../scheduler/options.js';
+import type { SweepOptions } from '../scheduler/sweep/options.js';
+import { LIMITS } from '../world/limits.js';
+import { duration, wholeNumber } from './flags.js';
+import { parsePlayer } from './play.js';
+import type { SweepFlags } from './sweep-run.js';
+import { addWorldFlags } from './world-flags.js';
+
+const EXAMPLES = `
+Games go to stdout and the summary to stderr. With --out, --json or --merge, stdout has the summary.
+
+Examples:
+  chestlock sweep --strategy greedy ./mine.js --seeds 500 --out games.csv
+  chestlock sweep --robots 2,4,8 --lock adaptive,fair --schedule free --json
+  chestlock sweep --seeds 10000 --shard 1/2 --out 1.jsonl
+  chestlock sweep --merge 1.jsonl 2.jsonl`;
+
+/** The flags that mean something beside `--merge`. */
+const FOR_MERGING = ['out', 'format', 'json'];
+
+/** For a flag that takes several values, apart or with commas between them. */
+function listOf<T>(parse: (text: string) => T): (text: string, earlier?: T[]) => T[] {
+  return (text, earlier = []) => [...earlier, ...text.split(',').map((part) => parse(part.trim()))];
+}
+
+function parseShard(text: string): SweepOptions['shard'] {
+  const [index = 0, count = 0] = /^(\d+)\/(\d+)$/.exec(text)?.slice(1).map(Number) ?? [];
+  if (index >= 1 && index <= count) return { index, count };
+  throw new InvalidArgumentError('It must be I/N with I from 1 to N, such as 2/8.');
+}
+
+export function addSweepCommand(program: Command): void {
+  const command = program
+    .command('sweep')
+    .description('play strategies against one another over a grid of seeds, player counts and locks')
+    .option('--strategy <strategy...>', 'built-in names or modules (default: random,greedy,trader)', listOf(String))
+    .option('--player <name=strategy...>', 'a strategy under a name of your own', (text, earlier?: PlayerOptions[]) => [
+      ...(earlier ?? []),
+      parsePlayer(text),
+    ])
+    .option(
+      '--robots <n...>',
+      'players in a game (default: one for each strategy)',
+      listOf(wholeNumber(1, LIMITS.people)),
+    )
+    .option('--lock <lock...>', 'adaptive (default), fair, spin, global, none or modules', listOf(String))
+    .option('--seeds <n>', 'how many seeds; each is played with every line-up (default: 100)', wholeNumber(1))
+    .option('--first-seed <n>', 'where the seeds start (default: 1)', wholeNumber(0))
+    .option('--world <path>', 'a folder, a rooms file or a JSON file (default: the bundled world)');
+  addWorldFlags(command)
+    .option('--world-seed <n>', 'the seed of a generated world or map (default: 1)', wholeNumber(0))
+    .option('--schedule <schedule>', 'turns (default), seeded or free')
+    .option('--moves <n>', 'moves for each player (default: 10)', wholeNumber(1))
+    .option('--slots <n>', 'the size of a backpack (default: 5)', wholeNumber(1))
+    .option(
+      '--threads <n>',
+      'threads for one game (default: 1 under turns, else one each)',
+      wholeNumber(1, LIMITS.threads),
+    )
+    .option('--max-items <n>', 'how many items the world can come to hold', wholeNumber(0, LIMITS.items))
+    .option('--hold-ms <ms>', 'keep each opened chest locked this long', duration)
+    .option('--move-timeout-ms <ms>', 'fail a player whose move runs longer; 0 is no limit (default: 10000)', duration)
+    .option('--jobs <n>', 'games at once (default: one a core; 1 under free)', wholeNumber(1, LIMITS.threads))
+    .option('--shard <i/n>', 'play only part i of n', parseShard)
+    .option('--out <file>', 'write the games to this file, or resume it')
+    .option('--format <format>', "jsonl or csv (default: by the file's name, else jsonl)")
+    .option('--json', 'print the summary as JSON');
+  const forPlaying = command.options
+    .map((option) => option.attributeName())
+    .filter((name) => !FOR_MERGING.includes(name));
+  command
+    .addOption(new Option('--merge <file...>', 'play nothing: sum up these results files').conflicts(forPlaying))
+    .addHelpText('after', EXAMPLES)
+    .action(async (flags: SweepFlags) => (await import('./sweep-run.js')).runSweep(flags));
+}

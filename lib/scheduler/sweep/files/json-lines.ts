@@ -1,0 +1,37 @@
+// Results as JSON Lines: one `SweepGame` on each line.
+import { FORMAT, type SweepGame } from '../game.js';
+import { BadLine, type Layout, type Line, NO_SWEEP_FILE, type Reading } from './layout.js';
+
+const START = `{"format":${FORMAT},"sweep":"`;
+const GAME_KEYS = 'format sweep game games seed players lock lineUps elapsedMs audit seats check'.split(' ');
+const SEAT_KEYS = 'name money moves status error'.split(' ');
+
+function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null;
+}
+
+function addedKey(object: object, known: readonly string[]): string | undefined {
+  return Object.keys(object).find((key) => !known.includes(key));
+}
+
+function read({ text, number, isEnded }: Line): Reading | undefined {
+  const complaint = number === 1 ? NO_SWEEP_FILE : "this line isn't a game of a sweep";
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch {
+    if (!isEnded && START.startsWith(text.slice(0, START.length))) return undefined;
+    throw new BadLine(complaint);
+  }
+  if (!isObject(value) || !('sweep' in value && Array.isArray(value.seats) && value.seats.every(isObject))) {
+    throw new BadLine(complaint);
+  }
+  const addedField = addedKey(value, GAME_KEYS) ?? value.seats.map((seat) => addedKey(seat, SEAT_KEYS)).find(Boolean);
+  return { game: value as unknown as SweepGame, addedField };
+}
+
+export const jsonLines: Layout = {
+  header: '',
+  encode: (game) => `${JSON.stringify(game)}\n`,
+  createReader: () => read,
+};

@@ -1,0 +1,91 @@
+// What a sweep keeps of one game. A record stands alone, so files may be sorted, split and joined.
+import { createHash } from 'node:crypto';
+import { plainLine } from '../../terminal/plain-text.js';
+import type { GameResult, Standing } from '../result.js';
+
+export const FORMAT = 1;
+export const CHECK_LENGTH = 9;
+const LONGEST_MESSAGE = 300;
+
+/** How one player of a sweep's game did. */
+export interface SweepSeat {
+  /** The name of the strategy. */
+  readonly name: string;
+  readonly money: number;
+  readonly moves: number;
+  readonly status: Standing['status'];
+  /** Why they failed. */
+  readonly error?: string;
+}
+
+/** One game of a sweep: a line of its JSON Lines file. */
+export interface SweepGame {
+  /** The version of this shape. */
+  readonly format: 1;
+  /** Stands for the grid and all else that decides the games. */
+  readonly sweep: string;
+  /** Its number in the grid, from 1 to `games`. */
+  readonly game: number;
+  /** How many games the grid has, in all shards. */
+  readonly games: number;
+  readonly seed: number;
+  readonly players: number;
+  readonly lock: string;
+  /** How many games this seed has with this many players and this lock. */
+  readonly lineUps: number;
+  /** Only under `free`, so that under the other schedules a record repeats exactly. */
+  readonly elapsedMs?: number;
+  readonly audit: 'ok' | 'failed';
+  /** In the order in which they move. */
+  readonly seats: readonly SweepSeat[];
+  /** A checksum, which shows when an editor or a spreadsheet has changed a value. */
+  readonly check: string;
+}
+
+/** A game's place in its grid. */
+export type GamePlace = Pick<SweepGame, 'sweep' | 'game' | 'games' | 'seed' | 'players' | 'lock' | 'lineUps'>;
+
+/** A short hash. It starts with a letter, so that no spreadsheet takes it for a number. */
+export function digest(letter: string, text: string, length: number): string {
+  return (letter + createHash('sha256').update(text).digest('hex')).slice(0, length);
+}
+
+/** Puts a record's fields in their order, and adds its checksum. That leaves out the messages, which count for nothing. */
+export function sealGame(fields: Omit<SweepGame, 'format' | 'check'>): SweepGame {
+  const { sweep, game, games, seed, players, lock, lineUps, elapsedMs, audit } = fields;
+  const head = {
+    sweep,
+    game,
+    games,
+    seed,
+    players,
+    lock,
+    lineUps,
+    ...(elapsedMs !== undefined && { elapsedMs }),
+    audit,
+  };
+  const scores = fields.seats.map(({ name, money, moves, status }) => ({ name, money, moves, status }));
+  const seats = scores.map((score, seat) => {
+    const error = fields.seats[seat]?.error;
+    return error ? { ...score, error: plainLine(String(error).slice(0, LONGEST_MESSAGE)).trim() } : score;
+  });
+  return { format: FORMAT, ...head, seats, check: digest('c', JSON.stringify([head, scores]), CHECK_LENGTH) };
+}
+
+/** `names` are those of the strategies, seat by seat. */
+export function recordGame(place: GamePlace, names: readonly string[], result: GameResult): SweepGame {
+  const standings = new Map(result.standings.map((standing) => [standing.name, standing]));
+  const seats = result.settings.players.map((player, seat): SweepSeat => {
+    const { money, moves, status, error } = standings.get(player.name) as Standing;
+    return { name: names[seat] as string, money, moves, status, error: error?.message };
+  });
+  const elapsedMs = result.settings.schedule === 'free' ? Number(result.elapsedMs.toFixed(3)) : undefined;
+  return sealGame({ ...place, elapsedMs, audit: result.audit.ok ? 'ok' : 'failed', seats });
+}
+
+/** The richest of the players who didn't fail. They share the win. */
+export function winnersOf({ seats }: SweepGame): Set<SweepSeat> {
+  const standing = seats.filter(({ status }) => status !== 'failed');
+  const most = Math.max(...standing.map(({ money }) => money));
+  return new Set(standing.filter(({ money }) => money === most));
+}

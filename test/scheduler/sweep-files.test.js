@@ -1,0 +1,172 @@
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { createPool, mergeSweeps, sweep } from 'chestlock';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { moduleOf } from '../games.js';
+
+const pool = createPool();
+const folder = mkdtempSync(join(tmpdir(), 'chestlock-sweep-'));
+afterAll(async () => {
+  await pool.close();
+  rmSync(folder, { recursive: true });
+});
+
+let files = 0;
+function file(extension, content) {
+  const path = join(folder, `${++files}.${extension}`);
+  if (content !== undefined) writeFileSync(path, content);
+  return path;
+}
+const read = (path) => readFileSync(path, 'utf8');
+
+const strategies = [
+  { name: '=1+1', strategy: 'greedy' },
+  { name: 'Zoë, "Z"', strategy: 'random' },
+];
+const run = (options) => sweep({ pool, strategies, seeds: 5, jobs: 1, ...options });
+
+const whole = {};
+beforeAll(async () => {
+  for (const format of ['jsonl', 'csv']) {
+    const out = file(format);
+    whole.summary = await run({ out });
+    whole[format] = read(out);
+  }
+});
+
+describe.each(['jsonl', 'csv'])('%s', (format) => {
+  test('resumes after a signal, playing only the rest', async () => {
+    const out = file(format);
+    const stop = new AbortController();
+    const onGame = (_, { done }) => done === 3 && stop.abort();
+    expect(await run({ out, signal: stop.signal, onGame })).toMatchObject({ games: 3, missing: 7 });
+    const rest = [];
+    expect(await run({ out, onGame: ({ game }) => rest.push(game) })).toEqual(whole.summary);
+    expect(rest).toEqual([4, 5, 6, 7, 8, 9, 10]);
+    expect(read(out)).toBe(whole[format]);
+  });
+
+  test('resumes wherever a kill cut it', async () => {
+    const bytes = Buffer.from(whole[format]);
+    const inALetter = bytes.lastIndexOf('ë') + 1;
+    const nearTheEnd = Array.from({ length: 30 }, (_, step) => bytes.length - 1 - Math.floor((step * step) / 3));
+    for (const length of [0, 1, 30, 125, 150, inALetter, ...nearTheEnd]) {
+      const out = file(format, bytes.subarray(0, length));
+      expect(await run({ out })).toEqual(whole.summary);
+      expect(read(out).trimEnd()).toBe(whole[format].trimEnd());
+    }
+  });
+
+  test('merges shards, in any order, to the summary of the whole', async () => {
+    const shards = [file(format), file(format), file('csv')];
+    for (const [at, out] of shards.entries()) {
+      expect((await run({ out, shard: { index: at + 1, count: 3 } })).missing).toBe(0);
+    }
+    const out = file(format);
+    expect(await mergeSweeps(shards.toReversed(), { out })).toEqual(whole.summary);
+    expect(await mergeSweeps([out])).toEqual(whole.summary);
+    expect(await mergeSweeps(shards.slice(1))).toMatchObject({ games: 6, missing: 4 });
+    expect(await mergeSweeps([...shards, shards[2]])).toEqual({ ...whole.summary, duplicates: 2 });
+    expect(await mergeSweeps([file(format, read(shards[0]) + read(shards[1])), shards[2]])).toEqual(whole.summary);
+    await expect(mergeSweeps(shards, { out })).rejects.toThrow(/exists already/);
+    await expect(run({ out: shards[0], shard: { index: 2, count: 3 } })).rejects.toThrow(/another shard/);
+  });
+
+  test.each([
+    ['a byte order mark', (text) => `\ufeff${text}`],
+    ['CRLF', (text) => text.replace(/\r?\n/g, '\r\n')],
+    ['CR', (text) => text.replace(/\r?\n/g, '\r')],
+    ['UTF-16', (text) => Buffer.from(`\ufeff${text}`, 'utf16le')],
+    ['big-endian UTF-16', (text) => Buffer.from(text, 'utf16le').swap16()],
+    ['Windows-1252', (text) => Buffer.from(text, 'latin1')],
+    ['blank lines', (text) => text.replaceAll('\n', '\n\n')],
+  ])('resumes a file saved with %s', async (_, save) => {
+    const out = file(format, save(whole[format].replace(/(.*\r?\n){2}$/, '')));
+    expect(await run({ out })).toEqual(whole.summary);
+    expect(read(out)).toBe(whole[format]);
+  });
+
+  test('refuses a changed value, and says where', async () => {
+    const changed = file(format, whole[format].replace('Zoë', 'Zoe'));
+    await expect(mergeSweeps([changed])).rejects.toThrow(/:\d+: a value of game 1 was changed/);
+  });
+
+  test('refuses another sweep, and leaves its file alone', async () => {
+    const out = file(format, whole[format]);
+    const withData = [strategies[0], { ...strategies[1], data: new Map([[1, 2]]) }];
+    for (const other of [{ seeds: 6 }, { moves: 11 }, { locks: ['fair'] }, { strategies: withData }]) {
+      await expect(run({ out, ...other })).rejects.toThrow(/another sweep/);
+    }
+    expect(read(out)).toBe(whole[format]);
+    const other = file(format);
+    await run({ out: other, seeds: 1 });
+    await expect(mergeSweeps([out, other])).rejects.toThrow(/another sweep/);
+  });
+});
+
+describe('a spreadsheet', () => {
+  /** Saves the rows again. `edit` gets them as lists of cells. */
+  function saved(edit, delimiter = ',') {
+    const rows = whole.csv.trimEnd().split('\r\n');
+    const cells = rows.map((row) => row.match(/(?<=^|,)("([^"]|"")*"|[^,]*)(?=,|$)/g));
+    return file(
+      'csv',
+      `${edit(cells)
+        .map((row) => row.join(delimiter))
+        .join('\n')}\n`,
+    );
+  }
+  const eachCell = (change) => (rows) => rows.map((row) => row.map(change));
+
+  test('gets a formula as text', () => {
+    expect(whole.csv).toContain(",'=1+1,");
+    expect(whole.csv).not.toContain(',=1+1');
+  });
+
+  test.each([
+    ['use semicolons', (rows) => rows, ';'],
+    ['use tabs', (rows) => rows, '\t'],
+    ['quote everything', eachCell((cell) => (cell.startsWith('"') ? cell : `"${cell}"`)), ','],
+    ['drop the apostrophe', eachCell((cell) => cell.replace(/^'/, '')), ','],
+    ['add decimals', eachCell((cell) => cell.replace(/^\d+$/, '$&,00')), ';'],
+    ['sort the rows', ([header, ...rows]) => [header, ...rows.sort((a, b) => a[12] - b[12])], ','],
+    ['move the columns', (rows) => rows.map((row) => row.toReversed()), ','],
+  ])('may %s', async (_, edit, delimiter) => {
+    expect(await mergeSweeps([saved(edit, delimiter)])).toEqual(whole.summary);
+  });
+
+  test('may add a column, which resuming refuses to lose', async () => {
+    const out = saved((rows) => rows.slice(0, 5).map((row) => [...row, 'notes']));
+    expect((await mergeSweeps([out])).games).toBe(2);
+    await expect(run({ out })).rejects.toThrow(/would lose "notes"/);
+  });
+});
+
+test.each(['my notes', 'a,b\n1,2\n', '{"a":1}', '{"a":', '{\n  "format": 1\n}\n', '\x89PNG\r\n\x1a\n\0\0', '\0\0\0\0'])(
+  'never overwrites %j',
+  async (content) => {
+    const out = file('jsonl', content);
+    await expect(run({ out })).rejects.toThrow(/isn't a sweep's results file/);
+    expect(read(out)).toBe(content);
+  },
+);
+
+test('makes no file if a module is bad', async () => {
+  const out = file('csv');
+  await expect(run({ out, strategies: [moduleOf('1')] })).rejects.toThrow(/bad strategy module/);
+  expect(existsSync(out)).toBe(false);
+});
+
+test('knows a module by its text, not by its path', async () => {
+  const idOf = async (text) =>
+    (await run({ strategies: [{ name: 'A', strategy: file('mjs', text) }], seeds: 1 })).sweep;
+  const id = await idOf('export default { move() {} };\n');
+  expect(await idOf('export default { move() {} };\r\n')).toBe(id);
+  expect(await idOf('export default { move(turn) {} };\n')).not.toBe(id);
+});
+
+test('stops when its file is taken from under it', async () => {
+  const out = file('csv');
+  await expect(run({ out, onGame: () => rmSync(out) })).rejects.toThrow(/replaced or removed/);
+});
