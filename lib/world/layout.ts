@@ -103,6 +103,8 @@ export const enum ItemWord {
   description,
   /** Fixed: a text, in JSON. */
   aliases,
+  /** Its holder's version when it arrived, which orders the items of a list without a walk. */
+  arrival,
   size = 16,
 }
 

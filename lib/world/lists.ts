@@ -29,6 +29,7 @@ export function append(store: Store, holder: number, item: number): void {
   store.write(item + ItemWord.previous, tail);
   store.write(item + ItemWord.next, NONE);
   store.write(item + ItemWord.holder, holder);
+  store.write(item + ItemWord.arrival, store.read(holder + HolderWord.version));
   store.write(tail === NONE ? holder + HolderWord.head : tail + ItemWord.next, item);
   store.write(holder + HolderWord.tail, item);
   recount(store, holder, item, 1);
@@ -84,24 +85,24 @@ export function lastNamed(store: Store, holder: number, name: number): number {
     if (store.read(item + ItemWord.name) === name) return item;
     // Each time the walk has doubled, give the chain of namesakes as many steps: the shorter way wins.
     if (step >= SHORT_LIST && (step & (step - 1)) === 0) {
-      const only = onlyNamesake(store, holder, name, step);
-      if (only !== undefined) return only;
+      const last = lastNamesake(store, holder, name, step);
+      if (last !== undefined) return last;
     }
     item = store.read(item + ItemWord.previous);
   }
   return NONE;
 }
 
-/** The holder's one item of that name, or `NONE`. Undefined if it has several, or `steps` aren't enough to tell. */
-function onlyNamesake(store: Store, holder: number, name: number, steps: number): number | undefined {
+/** The same answer from the chain of all items of that name, or undefined if that is longer than `steps`. */
+function lastNamesake(store: Store, holder: number, name: number, steps: number): number | undefined {
   store.lockRegistry();
+  // Versions wrap, so arrivals are compared by how long ago they were.
+  const ageOf = (item: number): number =>
+    (store.read(holder + HolderWord.version) - store.read(item + ItemWord.arrival)) >>> 0;
   let found = NONE;
   let item = store.read(name + TextWord.newestItem);
   for (let left = Math.min(steps, store.read(Header.items)); left > 0 && item !== NONE; left--) {
-    if (store.read(item + ItemWord.holder) === holder) {
-      if (found !== NONE) return undefined;
-      found = item;
-    }
+    if (store.read(item + ItemWord.holder) === holder && (found === NONE || ageOf(item) < ageOf(found))) found = item;
     item = store.read(item + ItemWord.namesake);
   }
   return item === NONE ? found : undefined;
