@@ -2,6 +2,11 @@ import uPlot from 'uplot';
 import { element } from './dom.js';
 import { colour, FONT, onThemeChange } from './theme.js';
 
+/** Steps for an axis whose ticks must be whole numbers. */
+export const WHOLE_STEPS = Array.from({ length: 15 }, (_, power) =>
+  [1, 2, 5].map((digit) => digit * 10 ** power),
+).flat();
+
 /** An axis in the page's colours. */
 export function axis(options: uPlot.Axis = {}): uPlot.Axis {
   const line = { stroke: (): string => colour('grid'), width: 1 };

@@ -1,0 +1,5 @@
+// chestlock/report: a profile as a table, a trace for Perfetto or an HTML page. Each function returns text.
+
+export { renderReport } from './html.js';
+export { renderTrace } from './trace.js';
+export type { ReportSource } from './trace-source.js';

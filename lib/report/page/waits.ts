@@ -1,0 +1,99 @@
+// The distribution of waits, of all locks or of one.
+import uPlot from 'uplot';
+import type { WaitBucket } from '../../sync/profile.js';
+import { axis, chart, WHOLE_STEPS } from './chart.js';
+import { element, note, section } from './dom.js';
+import { count, duration, NS_PER_MS } from './format.js';
+import { lockPicker } from './lock-picker.js';
+import { table } from './table.js';
+import { colour } from './theme.js';
+import { lengthOf, type Track } from './timeline/tracks.js';
+
+/** The profile has exact buckets only for all locks together. One lock's are counted from the timeline. */
+function bucketsOfLock(buckets: readonly WaitBucket[], tracks: readonly Track[], lock: number): WaitBucket[] {
+  const counted = buckets.map(({ belowMs }) => ({ belowMs, count: 0 }));
+  for (const span of tracks.flatMap(({ waits }) => waits.spans.filter((wait) => wait.lock === lock))) {
+    const bucket = counted.find(({ belowMs }) => lengthOf(span) < belowMs * NS_PER_MS) ?? counted.at(-1);
+    if (bucket) bucket.count++;
+  }
+  return counted;
+}
+
+function histogram(buckets: readonly WaitBucket[]): ReturnType<typeof chart> {
+  // Bucket n lies between n and n + 1 on the axis.
+  const edge = (at: number): string => duration(buckets[at - 1]?.belowMs ?? (buckets[0] as WaitBucket).belowMs / 2);
+  return chart(
+    'How many waits there were of each length',
+    {
+      height: 320,
+      padding: [10, 28, 0, 0],
+      cursor: { drag: { x: false }, y: false, points: { show: false } },
+      scales: {
+        x: { time: false, range: [0, buckets.length] },
+        y: { range: (_plot, _least, most) => [0, Math.max(1, most * 1.05)] },
+      },
+      axes: [
+        axis({
+          size: 34,
+          space: 64,
+          incrs: [1, 2, 3, 4, 6, 8, 16],
+          values: (_plot, edges) => edges.map((at) => (at === 0 ? '' : edge(at))),
+        }),
+        axis({ size: 64, incrs: WHOLE_STEPS }),
+      ],
+      series: [
+        { label: 'Length', value: (_plot, x) => (x === null ? '–' : `under ${edge(x + 0.5)}`) },
+        {
+          label: 'Waits',
+          value: (_plot, waits) => (waits === null ? '–' : count(waits)),
+          fill: () => colour('wait'),
+          width: 0,
+          paths: uPlot.paths.bars?.({ size: [0.9] }),
+          points: { show: false },
+        },
+      ],
+    },
+    [[], []],
+  );
+}
+
+export function waitsSection(
+  all: readonly WaitBucket[],
+  lockNames: readonly string[],
+  tracks: readonly Track[],
+): HTMLElement {
+  const title = 'How long waits took';
+  const isUsed = (bucket: WaitBucket): boolean => bucket.count > 0;
+  if (!all.some(isUsed)) return section('waits', title, note('Nobody waited.'));
+  const buckets = all.slice(all.findIndex(isUsed), all.findLastIndex(isUsed) + 1);
+  const { box, plot } = histogram(buckets);
+  const caption = element('span', { class: 'note' });
+  const figures = element('div');
+
+  function pick(lock: number | undefined): void {
+    const shown = lock === undefined ? buckets : bucketsOfLock(buckets, tracks, lock);
+    const total = shown.reduce((sum, bucket) => sum + bucket.count, 0);
+    caption.textContent = `Waits${lock === undefined ? '' : ' in the timeline'}: ${count(total)}`;
+    plot.setData([shown.map((_, at) => at + 0.5), shown.map((bucket) => bucket.count)]);
+    figures.replaceChildren(
+      table(
+        title,
+        [
+          { title: 'Shorter than', value: ({ belowMs }) => belowMs, format: duration },
+          { title: 'Waits', value: (bucket) => bucket.count, hasBar: true },
+        ],
+        shown,
+        shown.length,
+      ),
+    );
+  }
+  pick(undefined);
+  return section(
+    'waits',
+    title,
+    note('Only acquisitions that found the lock taken. Each bar covers waits twice as long as the one before.'),
+    element('div', { class: 'controls' }, lockPicker(lockNames, pick), caption),
+    box,
+    element('details', {}, element('summary', { class: 'note' }, 'As a table'), figures),
+  );
+}

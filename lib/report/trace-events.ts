@@ -1,0 +1,124 @@
+// A profile's events as both the trace and the page want them: named, in whole nanoseconds, with their hand-overs.
+import { InputError } from '../errors.js';
+import type { Profile } from '../sync/profile.js';
+import { plainLine } from '../terminal/plain-text.js';
+import { counted, figure } from './columns.js';
+
+/** A wait or a hold. It lasts at least a nanosecond. */
+export interface Span {
+  readonly kind: 'wait' | 'hold';
+  readonly lock: number;
+  readonly threadId: number;
+  readonly startNs: number;
+  readonly endNs: number;
+  readonly holder: number | undefined;
+}
+
+/** A lock passing from one thread's hold to the hold of another, which had waited for it. */
+export interface HandOver {
+  readonly from: Span;
+  readonly to: Span;
+}
+
+/** What locks and threads are called, by their ids. */
+export interface Names {
+  lock(id: number): string;
+  thread(threadId: number): string;
+}
+
+export const NS_PER_MS = 1e6;
+/** The output is one string, and V8's longest has 512 million characters. */
+const MAX_EVENTS = 1_000_000;
+const LONGEST_NAME = 80;
+
+/** A user's name for something, on one line and of a length that can be shown. */
+export function shortName(name: string): string {
+  const kept = [...plainLine(name.slice(0, 4 * LONGEST_NAME))];
+  return kept.length > LONGEST_NAME ? `${kept.slice(0, LONGEST_NAME - 1).join('')}…` : kept.join('');
+}
+
+/** Those who share a name are told apart by their ids. */
+function namer(noun: string, entries: readonly (readonly [id: number, name: string])[]): (id: number) => string {
+  const names = new Map(entries.map(([id, name]) => [id, shortName(name)]));
+  const uses = new Map<string, number>();
+  for (const name of names.values()) uses.set(name, (uses.get(name) ?? 0) + 1);
+  return (id) => {
+    const name = names.get(id);
+    if (!name) return `${noun} ${id}`;
+    return uses.get(name) === 1 ? name : `${name} #${id}`;
+  };
+}
+
+export function namesOf({ locks, threads }: Profile): Names {
+  return {
+    lock: namer(
+      'lock',
+      locks.map(({ id, name }) => [id, name]),
+    ),
+    thread: namer(
+      'thread',
+      threads.map(({ threadId, name }) => [threadId, name]),
+    ),
+  };
+}
+
+/** In order of their start, and the longer first, so that a span comes before those inside it. */
+export function spansOf({ events }: Profile): Span[] {
+  if (events.length > MAX_EVENTS) {
+    throw new InputError('ERR_LIMIT', `${figure(events.length)} events is over the limit of ${figure(MAX_EVENTS)}`);
+  }
+  return events
+    .map(({ kind, lock, threadId, startMs, endMs, holder }) => {
+      const startNs = Math.round(startMs * NS_PER_MS);
+      return { kind, lock, threadId, startNs, endNs: Math.max(Math.round(endMs * NS_PER_MS), startNs + 1), holder };
+    })
+    .sort((a, b) => a.startNs - b.startNs || b.endNs - a.endNs);
+}
+
+/** Every thread's spans, in the order of the threads' ids. A thread that has none is there too. */
+export function byThread({ threads }: Profile, spans: readonly Span[]): [threadId: number, spans: Span[]][] {
+  const groups = new Map(threads.map(({ threadId }): [number, Span[]] => [threadId, []]));
+  for (const span of spans) {
+    if (!groups.has(span.threadId)) groups.set(span.threadId, []);
+    groups.get(span.threadId)?.push(span);
+  }
+  return [...groups].sort(([a], [b]) => a - b);
+}
+
+/**
+ * A wait that succeeds ends at the moment when its hold starts; one that timed out has no such hold. The lock came
+ * from the last hold that ended during the wait.
+ */
+export function handOversOf(spans: readonly Span[]): HandOver[] {
+  const key = ({ threadId, lock }: Span, timeNs: number): string => `${threadId} ${lock} ${timeNs}`;
+  const holds = new Map(spans.filter(({ kind }) => kind === 'hold').map((hold) => [key(hold, hold.startNs), hold]));
+  const lastReleased = new Map<number, Span>();
+  const handOvers: HandOver[] = [];
+  const isWait = ({ kind }: Span): number => Number(kind === 'wait');
+  for (const span of spans.toSorted((a, b) => a.endNs - b.endNs || isWait(a) - isWait(b))) {
+    if (span.kind === 'hold') {
+      lastReleased.set(span.lock, span);
+      continue;
+    }
+    const from = lastReleased.get(span.lock);
+    const to = holds.get(key(span, span.endNs));
+    if (from && to && from.endNs >= span.startNs && from.threadId !== to.threadId) handOvers.push({ from, to });
+  }
+  return handOvers;
+}
+
+/** What the events leave out, in sentences. */
+export function gapsOf({ events, droppedEvents, holdsAreSampled }: Profile): string[] {
+  const gaps: string[] = [];
+  if (droppedEvents > 0) {
+    gaps.push(
+      `The timeline lacks ${figure(droppedEvents)} of ${counted(events.length + droppedEvents, 'event')}, for which the threads' buffers had no room. Counts and totals include them.`,
+    );
+  }
+  if (holdsAreSampled) {
+    gaps.push(
+      'Only a sample of the uncontended holds was timed. Hold times are estimates, and a thread may have held a lock where the timeline shows none.',
+    );
+  }
+  return gaps;
+}
