@@ -75,8 +75,6 @@ export interface Seat {
   point(): void;
   /** Virtual time in milliseconds. After a stop it goes on at the pace of real time. */
   now(): number;
-  /** A repeatable number from 0 up to, but not including, 1. */
-  random(): number;
   /** Hands the baton on for good, and gives the thread its own `Atomics` back. */
   leave(): void;
 }
@@ -119,10 +117,6 @@ class SeededSeat implements Seat, Interceptor {
 
   now(): number {
     return this.#sleepers.clockMs + (this.#isFree() ? performance.now() - (this.#freeSinceMs as number) : 0);
-  }
-
-  random(): number {
-    return this.#random.next();
   }
 
   leave(): void {
