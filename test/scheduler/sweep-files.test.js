@@ -80,6 +80,7 @@ describe.each(['jsonl', 'csv'])('%s', (format) => {
     ['UTF-16', (text) => Buffer.from(`\ufeff${text}`, 'utf16le')],
     ['big-endian UTF-16', (text) => Buffer.from(text, 'utf16le').swap16()],
     ['Windows-1252', (text) => Buffer.from(text, 'latin1')],
+    ['accents apart from their letters', (text) => text.normalize('NFD')],
     ['blank lines', (text) => text.replaceAll('\n', '\n\n')],
   ])('resumes a file saved with %s', async (_, save) => {
     const out = file(format, save(whole[format].replace(/(.*\r?\n){2}$/, '')));
@@ -99,6 +100,10 @@ describe.each(['jsonl', 'csv'])('%s', (format) => {
       await expect(run({ out, ...other })).rejects.toThrow(/another sweep/);
     }
     expect(read(out)).toBe(whole[format]);
+    const noWholeGame = whole[format].slice(0, 190);
+    const cut = file(format, noWholeGame);
+    await expect(run({ out: cut, seeds: 6 })).rejects.toThrow(/another sweep/);
+    expect(read(cut)).toBe(noWholeGame);
     const other = file(format);
     await run({ out: other, seeds: 1 });
     await expect(mergeSweeps([out, other])).rejects.toThrow(/another sweep/);
@@ -151,6 +156,11 @@ test.each(['my notes', 'a,b\n1,2\n', '{"a":1}', '{"a":', '{\n  "format": 1\n}\n'
     expect(read(out)).toBe(content);
   },
 );
+
+test.each(['jsonl', 'csv'])('reads the stored sample of format 1 as %s', async (format) => {
+  const summary = await mergeSweeps([new URL(`fixtures/sweep-format-1.${format}`, import.meta.url)]);
+  expect(summary).toMatchObject({ games: 6, missing: 0, cells: [{ players: 2, lock: 'adaptive', seeds: 3 }] });
+});
 
 test('makes no file if a module is bad', async () => {
   const out = file('csv');

@@ -48,7 +48,7 @@ function checkStrategy(given: NonNullable<SweepOptions['strategies']>[number]): 
   const player: PlayerOptions = isBare ? { name: 'unnamed', strategy: given } : given;
   const [entrant] = checkPlayers([player]) as [Entrant];
   if (entrant.strategy === 'human') throw new InputError('ERR_INVALID_OPTION', "a human can't play in a sweep");
-  return isBare ? { ...entrant, name: nameOf(entrant.strategy) } : entrant;
+  return { ...entrant, name: (isBare ? nameOf(entrant.strategy) : entrant.name).normalize() };
 }
 
 export function checkAxes(options: SweepOptions): Axes {
@@ -58,7 +58,7 @@ export function checkAxes(options: SweepOptions): Axes {
     .sort((a, b) => a - b);
   const locks = checkList('locks', options.locks ?? ['adaptive'])
     .map((given) => nameOrModule('lock', given, LOCK_MODES))
-    .map((lock) => ({ name: nameOf(lock), lock }));
+    .map((lock) => ({ name: nameOf(lock).normalize(), lock }));
   const namesOf = (list: readonly { name: string }[]): string[] => list.map(({ name }) => name);
   checkNames('strategy', namesOf(strategies));
   checkNames('lock', namesOf(locks));

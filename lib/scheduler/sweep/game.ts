@@ -4,6 +4,7 @@ import { plainLine } from '../../terminal/plain-text.js';
 import type { GameResult, Standing } from '../result.js';
 
 export const FORMAT = 1;
+export const ID_LENGTH = 13;
 export const CHECK_LENGTH = 9;
 const LONGEST_MESSAGE = 300;
 
@@ -50,9 +51,15 @@ export function digest(letter: string, text: string, length: number): string {
   return (letter + createHash('sha256').update(text).digest('hex')).slice(0, length);
 }
 
+/** Some systems save an accent apart from its letter. A damaged file may have anything in a name's place. */
+function composed(name: unknown): string {
+  return String(name).normalize();
+}
+
 /** Puts a record's fields in their order, and adds its checksum. That leaves out the messages, which count for nothing. */
 export function sealGame(fields: Omit<SweepGame, 'format' | 'check'>): SweepGame {
-  const { sweep, game, games, seed, players, lock, lineUps, elapsedMs, audit } = fields;
+  const { sweep, game, games, seed, players, lineUps, elapsedMs, audit } = fields;
+  const lock = composed(fields.lock);
   const head = {
     sweep,
     game,
@@ -64,7 +71,7 @@ export function sealGame(fields: Omit<SweepGame, 'format' | 'check'>): SweepGame
     ...(elapsedMs !== undefined && { elapsedMs }),
     audit,
   };
-  const scores = fields.seats.map(({ name, money, moves, status }) => ({ name, money, moves, status }));
+  const scores = fields.seats.map(({ name, money, moves, status }) => ({ name: composed(name), money, moves, status }));
   const seats = scores.map((score, seat) => {
     const error = fields.seats[seat]?.error;
     return error ? { ...score, error: plainLine(String(error).slice(0, LONGEST_MESSAGE)).trim() } : score;

@@ -3,9 +3,7 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { InputError, toErrorData } from '../../errors.js';
 import { invalidModule } from '../../threads/load-module.js';
-import { digest } from './game.js';
-
-const ID_LENGTH = 13;
+import { digest, ID_LENGTH } from './game.js';
 
 /** A built-in name as it is; for a module, its text, whichever line breaks a checkout gave it. */
 export function sourceOf(role: string, nameOrUrl: string): string {

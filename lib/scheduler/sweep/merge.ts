@@ -1,7 +1,7 @@
 import { checkKeys, InputError, invalidOption } from '../../errors.js';
 import { badResults } from './files/file-error.js';
 import { formatFor } from './files/formats.js';
-import { readGames, type StoredGame } from './files/read-games.js';
+import { readGames } from './files/read-games.js';
 import { inspectOutput, replaceGames } from './files/results-file.js';
 import { resultsPath } from './files/results-path.js';
 import type { SweepGame } from './game.js';
@@ -27,21 +27,22 @@ export async function mergeSweeps(
   }
 
   const tally = new Tally();
-  let first: StoredGame | undefined;
+  let first: { game: SweepGame; path: string } | undefined;
   async function* distinctGames(): AsyncGenerator<SweepGame> {
     for (const path of paths) {
-      for await (const stored of readGames(path)) {
-        first ??= stored;
-        if (stored.game.sweep !== first.game.sweep) {
-          throw badResults(stored.at, `this game is of another sweep than the first of ${first.at.file}`);
+      for await (const { game, at } of readGames(path)) {
+        if (game === undefined) continue;
+        first ??= { game, path };
+        if (game.sweep !== first.game.sweep) {
+          throw badResults(at, `this game is of another sweep than the first of ${first.path}`);
         }
-        if (tally.add(stored.game)) yield stored.game;
+        if (tally.add(game)) yield game;
       }
     }
     if (first === undefined) throw new InputError('ERR_INVALID_RESULTS', `there is no game in ${paths.join(', ')}`);
   }
   if (out !== undefined) await replaceGames(out, format, distinctGames());
   else for await (const _ of distinctGames());
-  const { sweep, games } = (first as StoredGame).game;
+  const { sweep, games } = (first as NonNullable<typeof first>).game;
   return tally.summarize(sweep, games);
 }

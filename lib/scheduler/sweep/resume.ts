@@ -1,20 +1,24 @@
 import { badResults } from './files/file-error.js';
 import { formatFor } from './files/formats.js';
-import { readGames, type StoredGame } from './files/read-games.js';
+import { readGames, type StoredLine } from './files/read-games.js';
 import { inspectOutput, ResultsFile, replaceGames } from './files/results-file.js';
 import type { SweepGame } from './game.js';
 import type { Grid } from './grid.js';
 import type { SweepFormat, SweepOptions } from './options.js';
 import type { Tally } from './tally.js';
 
-function whyForeign({ game, format }: StoredGame, grid: Grid, asked: SweepFormat | undefined): string | undefined {
-  if (game.sweep !== grid.id) return 'it holds another sweep, whose options, world, modules or version differ';
-  if (!grid.isInShard(game.seed)) return 'it holds games of another shard';
+function whyForeign(
+  { sweep, game, format }: StoredLine,
+  grid: Grid,
+  asked: SweepFormat | undefined,
+): string | undefined {
+  if (sweep !== grid.id) return 'it holds another sweep, whose options, world, modules or version differ';
+  if (game !== undefined && !grid.isInShard(game.seed)) return 'it holds games of another shard';
   return asked === undefined || asked === format ? undefined : `it is ${format}, not ${asked}`;
 }
 
 async function* gamesOf(file: string): AsyncGenerator<SweepGame> {
-  for await (const { game } of readGames(file)) yield game;
+  for await (const { game } of readGames(file)) if (game !== undefined) yield game;
 }
 
 /**
@@ -37,7 +41,7 @@ export async function resume(
     if (signal?.aborted) return undefined;
     const reason = whyForeign(stored, grid, asked);
     if (reason !== undefined) throw badResults({ file }, `${reason}; it is left as it is, so choose another file`);
-    tally.add(stored.game);
+    if (stored.game !== undefined) tally.add(stored.game);
     format = stored.format;
     addedField ??= stored.addedField;
   }

@@ -2,7 +2,7 @@
 // Reading can be generous about how a value is spelled, since a wrong guess fails the game's checksum.
 import { csvLine } from '../../../terminal/csv.js';
 import { CHECK_LENGTH, type SweepGame, type SweepSeat, winnersOf } from '../game.js';
-import { BadLine, type Layout, type Line, NO_SWEEP_FILE, type Reading } from './layout.js';
+import { BadLine, type Layout, type Line, NO_SWEEP_FILE, type Reading, readCutLine } from './layout.js';
 
 /** `check` is last, so that a row that was cut anywhere shows it. */
 const COLUMNS = [
@@ -73,7 +73,7 @@ class Table {
     this.#delimiter = /[,;\t|]/.exec(header)?.[0] ?? ',';
     this.#cell = cellPattern(this.#delimiter);
     const titles = this.#split(header);
-    const keys = titles.map((title) => title.toLowerCase());
+    const keys = titles.map((title) => title.toLowerCase().replace(/[ _-]/g, ''));
     this.#positions = COLUMNS.map((column) => keys.indexOf(column.toLowerCase()));
     if (!keys.includes('sweep')) throw new BadLine(`${NO_SWEEP_FILE}: its first line must name a sweep's columns`);
     const lost = COLUMNS[this.#positions.indexOf(-1)];
@@ -103,18 +103,21 @@ function createReader(): (line: Line) => Reading | undefined {
     }
     const row = table.read(text);
     const isAnotherHeader = row.check.toLowerCase() === 'check';
-    if (isAnotherHeader || (!isEnded && row.check.length < CHECK_LENGTH && /^"?\d/.test(text))) return undefined;
+    if (isAnotherHeader) return undefined;
+    const sweep = row.sweep.toLowerCase();
+    if (!isEnded && row.check.length < CHECK_LENGTH && /^"?\d/.test(text)) return readCutLine(sweep);
     const [seat, players] = [toInteger(row.seat), toInteger(row.players)];
     if (row.check.length !== CHECK_LENGTH || !(seat >= 1 && seat <= players)) {
-      throw new BadLine("this row isn't a player of a sweep's game");
+      throw new BadLine("this row isn't a player of a sweep's game; if it was cut short or added, delete it");
     }
     const key = `${row.game} ${row.check}`;
     const seats = (partial.get(key) ?? new Map<number, SweepSeat>()).set(seat, toSeat(row));
     partial.set(key, seats);
-    if (seats.size < players) return undefined;
+    const reading = { sweep, addedField: table.addedColumn };
+    if (seats.size < players) return reading;
     partial.delete(key);
     const inOrder = [...seats].sort(([a], [b]) => a - b).map(([, each]) => each);
-    return { game: toGame(row, inOrder), addedField: table.addedColumn };
+    return { ...reading, game: toGame(row, inOrder) };
   };
 }
 

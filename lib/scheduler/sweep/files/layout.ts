@@ -1,4 +1,4 @@
-import type { SweepGame } from '../game.js';
+import { ID_LENGTH, type SweepGame } from '../game.js';
 
 /** A line of a results file. */
 export interface Line {
@@ -9,11 +9,19 @@ export interface Line {
   readonly isEnded: boolean;
 }
 
-/** A game as a file has it, before its checksum is tested. */
+/** What a line says. */
 export interface Reading {
-  readonly game: SweepGame;
+  /** Whose it is. Even part of a game shows that. */
+  readonly sweep: string;
+  /** The game that it completes, its checksum not yet tested. */
+  readonly game?: SweepGame;
   /** A column or key that somebody added. */
-  readonly addedField: string | undefined;
+  readonly addedField?: string | undefined;
+}
+
+/** What a line that was cut short says, given as much of its sweep's id as is there. */
+export function readCutLine(sweep: string): Reading | undefined {
+  return sweep.length === ID_LENGTH ? { sweep } : undefined;
 }
 
 /** What a reader throws, to be told with the file and the line. */
@@ -25,7 +33,7 @@ export interface Layout {
   readonly header: string;
   /** A game's lines, with their line breaks. */
   encode(game: SweepGame): string;
-  /** Makes a function that takes one file's lines in order, and gives a game whenever one is whole. */
+  /** Makes a function that takes one file's lines in order. It gives nothing for a header. */
   createReader(): (line: Line) => Reading | undefined;
 }
 

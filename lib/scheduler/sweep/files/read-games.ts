@@ -9,8 +9,8 @@ import { readLines } from './read-lines.js';
 /** Also a spreadsheet's empty row. */
 const BLANK = /^[\s,;"]*$/;
 
-/** A game that a file holds, its checksum tested. */
-export interface StoredGame extends Reading {
+/** A line of a file. The checksum of its game, if it completes one, is tested. */
+export interface StoredLine extends Reading {
   readonly at: FileLocation;
   readonly format: SweepFormat;
 }
@@ -24,8 +24,8 @@ function verify(read: SweepGame): SweepGame {
   throw new BadLine(`a value of game ${describeValue(read.game)} was changed after it was written: its checksum fails`);
 }
 
-/** The whole games of a results file, in either format. What a kill cut short at its end is passed over. */
-export async function* readGames(file: string): AsyncGenerator<StoredGame> {
+/** Reads a results file in either format. What a kill cut short at its end gives no game, and no error. */
+export async function* readGames(file: string): AsyncGenerator<StoredLine> {
   let format: SweepFormat | undefined;
   let read: ReturnType<Layout['createReader']> | undefined;
   for await (const line of readLines(file)) {
@@ -35,7 +35,7 @@ export async function* readGames(file: string): AsyncGenerator<StoredGame> {
     const at = { file, line: line.number };
     try {
       const reading = read(line);
-      if (reading !== undefined) yield { ...reading, game: verify(reading.game), at, format };
+      if (reading !== undefined) yield { ...reading, game: reading.game && verify(reading.game), at, format };
     } catch (error) {
       throw error instanceof BadLine ? badResults(at, error.message) : error;
     }
