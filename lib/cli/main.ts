@@ -4,6 +4,7 @@ import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { ChestlockError, InputError } from '../errors.js';
 import { addAdventureCommand } from './adventure.js';
+import { addExploreCommand } from './explore.js';
 import { complain, EXIT } from './output.js';
 import { addPlayCommand } from './play.js';
 import { addSweepCommand } from './sweep.js';
@@ -29,6 +30,7 @@ addPlayCommand(program);
 addAdventureCommand(program);
 addTradeCommand(program);
 addWorldCommand(program);
+addExploreCommand(program);
 addSweepCommand(program);
 
 try {
