@@ -15,7 +15,7 @@ export type TaskEnd<Value> =
 /** A running task. */
 export interface Task<Value> {
   readonly ended: Promise<TaskEnd<Value>>;
-  /** Terminates its thread. */
+  /** Terminates its thread, unless the task has ended. */
   kill(): void;
 }
 
@@ -52,6 +52,7 @@ export class Lane {
     const result = this.#piscina.run(input, { filename, transferList: transferList as never, signal: withdraw.signal });
     const worker = this.#piscina.threads[0] as Worker;
     const thread = threadOf(worker.threadId);
+    let state: 'running' | 'killed' | 'answered' = 'running';
     const ended = new Promise<TaskEnd<Value>>((resolve) => {
       let crash: unknown;
       const onError = (error: unknown): void => {
@@ -66,6 +67,12 @@ export class Lane {
       worker.on('error', onError).once('exit', onExit);
       result.then(
         (value) => {
+          // The answer has crossed with a kill. Until `exit`, the next task would be given to the dying thread.
+          if (state === 'killed') {
+            worker.prependOnceListener('exit', () => resolve({ died: false, value }));
+            return;
+          }
+          state = 'answered';
           worker.off('error', onError).off('exit', onExit);
           resolve({ died: false, value });
         },
@@ -76,7 +83,12 @@ export class Lane {
         },
       );
     });
-    return { ended, kill: () => void worker.terminate() };
+    const kill = (): void => {
+      if (state !== 'running') return;
+      state = 'killed';
+      void worker.terminate();
+    };
+    return { ended, kill };
   }
 
   close(): Promise<void> {
