@@ -18,6 +18,7 @@ export interface Alarms {
 interface Watched {
   readonly record: SeatRecord;
   beat: number;
+  isLoading: boolean;
   runningMs: number;
 }
 
@@ -43,7 +44,7 @@ export class Watchdog {
   }
 
   watch(seat: number): void {
-    this.#watched.set(seat, { record: this.#board.seat(seat), beat: -1, runningMs: 0 });
+    this.#watched.set(seat, { record: this.#board.seat(seat), beat: -1, isLoading: false, runningMs: 0 });
   }
 
   unwatch(seat: number): void {
@@ -57,12 +58,13 @@ export class Watchdog {
   #look(tickMs: number): void {
     let isStalled = this.#watched.size > 0;
     for (const [seat, watched] of this.#watched) {
-      const { player, beat, activity } = watched.record;
+      const { player, beat, activity, isLoading } = watched.record;
       if (beat !== watched.beat || activity !== Activity.blocked) isStalled = false;
-      if (beat !== watched.beat) watched.runningMs = 0;
+      if (beat !== watched.beat || isLoading !== watched.isLoading) watched.runningMs = 0;
       else if (activity === Activity.running) watched.runningMs += tickMs;
       watched.beat = beat;
-      const limitMs = watched.record.isLoading ? Math.max(this.#limitMs, SHORTEST_LOAD_MS) : this.#limitMs;
+      watched.isLoading = isLoading;
+      const limitMs = isLoading ? Math.max(this.#limitMs, SHORTEST_LOAD_MS) : this.#limitMs;
       if (watched.runningMs > limitMs) this.#alarms.overran(seat, player);
     }
     this.#stalledMs = isStalled ? this.#stalledMs + tickMs : 0;
