@@ -54,9 +54,12 @@ const QUEUED = 1 << 30;
 /**
  * Overtaking keeps a lock busy while sleepers wake, but could starve one. So a waiter that has been overtaken for
  * `environment.starvedMs` claims the lock and becomes its heir; only an older waiter can displace it. The claim holds
- * for this long after the release, since the heir may be dead, or an async task whose thread is busy.
+ * only for a lease after the release, since the heir may be dead, or an async task whose thread is busy. The lease grows
+ * with the heir's wait, or a thread that is always a little too slow, such as a loaded server's, would never get its turn.
  */
 const LEASE_MS = 2;
+const LEASE_SHARE_OF_WAIT = 1 / 4;
+const LONGEST_LEASE_MS = 50;
 
 /** Times in shared words are in sixteenths of a millisecond, and wrap. */
 const TICKS_PER_MS = 16;
@@ -238,7 +241,9 @@ export class RawMutex {
   #isKept(state: number, isQueued: boolean, wait: Wait): boolean {
     if (state & CLAIMED) {
       const freed = Atomics.load(this.words, this.at + FREED);
-      if ((toTicks(environment.now()) - freed) >>> 0 < toTicks(LEASE_MS)) return true;
+      const waited = (freed - Atomics.load(this.words, this.at + CLAIM)) | 0;
+      const lease = Math.min(Math.max(waited * LEASE_SHARE_OF_WAIT, toTicks(LEASE_MS)), toTicks(LONGEST_LEASE_MS));
+      if ((toTicks(environment.now()) - freed) >>> 0 < lease) return true;
     }
     return (state & QUEUED) !== 0 && !isQueued && !new FairQueue(this.threads, this.key).isMyTurn(wait.isRecheck);
   }

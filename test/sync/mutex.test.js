@@ -128,37 +128,42 @@ test('fair serves waiters in order, past one that gave up and one that died, and
   expect([...order.subarray(1, 1 + order[0])]).toEqual([1, 3, 5, 6]);
 });
 
-test('adaptive keeps a released lock for a starved waiter, but not for ever', async () => {
+test.each([
+  { waitedMs: 5, keptMs: 1, lapsedMs: 3 },
+  { waitedMs: 60, keptMs: 14, lapsedMs: 16 },
+  { waitedMs: 60_000, keptMs: 49, lapsedMs: 51 },
+])('adaptive keeps a released lock for $keptMs ms for one who has waited $waitedMs ms', async (times) => {
   const mutex = new Mutex();
   const [clock, gate] = [sharedWords(), sharedWords()];
   // Both threads read a clock that the test moves, and the starved one stands still once it has claimed the lock.
   const hog = spawn(
-    ({ Mutex, replaceEnvironment, reach, awaitGate }, { handle, clock, gate }) => {
+    ({ Mutex, replaceEnvironment, reach, awaitGate }, { handle, clock, gate, waitedMs, keptMs, lapsedMs }) => {
       replaceEnvironment({ now: () => clock[0] });
       const mutex = Mutex.from(handle);
       mutex.lock();
       reach('holding');
       awaitGate(gate);
       mutex.unlock();
+      clock[0] = waitedMs + keptMs;
       const overtook = mutex.tryLock();
-      clock[0] += 10;
+      clock[0] = waitedMs + lapsedMs;
       return { overtook, tookLater: mutex.tryLock() };
     },
-    { handle: mutex.handle, clock, gate },
+    { handle: mutex.handle, clock, gate, ...times },
   );
   await hog.reached('holding');
   await spawn(
-    ({ Mutex, replaceEnvironment, reach, hang }, { handle, clock }) => {
+    ({ Mutex, replaceEnvironment, reach, hang }, { handle, clock, waitedMs }) => {
       replaceEnvironment({
         now: () => clock[0],
         sleep() {
-          if (clock[0] === 0) clock[0] = 5;
+          if (clock[0] === 0) clock[0] = waitedMs;
           else hang(reach('starved'));
         },
       });
       Mutex.from(handle).lock();
     },
-    { handle: mutex.handle, clock },
+    { handle: mutex.handle, clock, ...times },
   ).reached('starved');
   open(gate);
   expect(await hog.result).toEqual({ overtook: false, tookLater: true });
