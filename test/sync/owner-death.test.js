@@ -105,8 +105,10 @@ test.each(['adaptive', 'fair'])(
         { handle: mutex.handle, gate, step },
       );
       const waiter = await owner.reached('holding').then(() =>
-        spawn(({ Mutex, reportWaiting }, handle) => {
+        spawn(({ Mutex, reportWaiting, replaceEnvironment }, handle) => {
           let outcome = 'clean';
+          // A claim adds steps to the unlock, and would come or not with the load on the machine.
+          replaceEnvironment({ starvedMs: Number.POSITIVE_INFINITY });
           reportWaiting();
           return Mutex.from(handle).withLock(() => outcome, { recover: () => (outcome = 'recovered') });
         }, mutex.handle),
