@@ -48,6 +48,26 @@ function findCycle(): Link[] | undefined {
   return cycle;
 }
 
+/** The thread that `thread` has said it waits for, or 0. */
+function blockerOf(thread: number): number {
+  const [record] = recordsOf(thread);
+  return record ? Atomics.load(record, RECORD.blocker) : 0;
+}
+
+function leadsHere(start: number): boolean {
+  const seen = new Set([0]);
+  for (let thread = start; !seen.has(thread); thread = blockerOf(thread)) seen.add(thread);
+  return seen.has(THIS_THREAD);
+}
+
+/**
+ * A writer waits for all the readers but can publish only one. Any of them is true, so it picks one that closes a cycle,
+ * or else one that may turn out to, once another writer has made its own choice.
+ */
+export function likeliestBlocker(holders: readonly number[]): number | undefined {
+  return holders.find(leadsHere) ?? holders.find((holder) => blockerOf(holder) !== 0);
+}
+
 function isSameWait({ record, episode }: Link): boolean {
   return Atomics.load(record, RECORD.episode) === episode;
 }

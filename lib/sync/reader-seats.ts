@@ -73,6 +73,11 @@ export class ReaderSeats {
     return 0;
   }
 
+  listReaders(): number[] {
+    const used = Atomics.load(this.#site.words, this.#at + USED);
+    return Array.from({ length: used }, (_, index) => this.#liveReaderIn(index, false)).filter(Boolean);
+  }
+
   dropDeadReaders(thorough: boolean): void {
     for (let index = 0; index < this.count; index++) this.#liveReaderIn(index, thorough);
   }

@@ -13,7 +13,7 @@ import { noteReleased } from './lock-order.js';
 import { type LocalOptions, PRIMITIVE_KEYS, receivedOptions } from './primitive.js';
 import { MUTEX_WORDS, type OnDeadOwner, RawMutex, relockError, TIMED_OUT } from './raw-mutex.js';
 import { ReaderSeats } from './reader-seats.js';
-import type { Steps, Wait } from './wait.js';
+import { keptTurns, type Steps, type Wait } from './wait.js';
 
 // An RwLock's words, after the gate's.
 const WRITER = MUTEX_WORDS; // the gate's owner once it may write, else 0. A death matters only then
@@ -47,19 +47,48 @@ abstract class Side extends Lock {
 
   override *acquire(wait: Wait, onDeadOwner: OnDeadOwner): Steps<number> {
     // A thread that died holding the gate without writing was only waiting. The second test is for a live writer
-    // that has replaced it meanwhile, in which case taking the gate over fails anyway.
+    // that has replaced it meanwhile.
     const wasWriting = (owner: number): boolean => this.load(WRITER) !== 0 && this.raw.owner === owner;
-    const replaced = yield* this.raw.acquire(wait, (owner) => !wasWriting(owner) || onDeadOwner(owner));
-    if (replaced === TIMED_OUT) return TIMED_OUT;
-    const deadWriter = replaced !== 0 && this.load(WRITER) !== 0 ? replaced : 0;
-    let hasEntered = false;
+    for (;;) {
+      const replaced = yield* this.raw.acquire(wait, (owner) => !wasWriting(owner) || onDeadOwner(owner));
+      if (replaced === TIMED_OUT) return TIMED_OUT;
+      const deadWriter = replaced !== 0 && this.load(WRITER) !== 0 ? replaced : 0;
+      const outcome = yield* this.#passGate(wait, deadWriter, onDeadOwner);
+      if (outcome !== undefined) return outcome;
+    }
+  }
+
+  /** Goes in from the gate, or lets go of it. Gives what `acquire` does, or nothing if the task must queue again. */
+  *#passGate(wait: Wait, deadWriter: number, onDeadOwner: OnDeadOwner): Steps<number | undefined> {
+    let isAtGate = true;
+    const leaveGate = (): void => {
+      isAtGate = false;
+      if (deadWriter !== 0) this.raw.returnTo(deadWriter);
+      else this.raw.release();
+    };
+    const giveUpTurn = (): void => {
+      keptTurns.delete(giveUpTurn);
+      leaveGate();
+      // The task sleeps until a seat is left.
+      this.seats.announceVacancy();
+    };
     try {
-      hasEntered = yield* this.enter(wait, deadWriter !== 0);
-      return hasEntered ? deadWriter : TIMED_OUT;
+      // A repair that began and failed while this thread looked has hidden the death, so ask again now that it can't.
+      if (deadWriter !== 0 && !onDeadOwner(deadWriter)) return undefined;
+      const steps = this.enter(wait, deadWriter !== 0);
+      for (let step = steps.next(); ; step = steps.next()) {
+        if (step.done) {
+          isAtGate = !step.value;
+          return step.value ? deadWriter : TIMED_OUT;
+        }
+        if (!wait.blocks) keptTurns.add(giveUpTurn);
+        yield step.value;
+        if (!isAtGate) return undefined;
+      }
     } finally {
+      keptTurns.delete(giveUpTurn);
       wait.unblocked();
-      if (!hasEntered && deadWriter !== 0) this.raw.returnTo(deadWriter);
-      else if (!hasEntered) this.raw.release();
+      if (isAtGate) leaveGate();
     }
   }
 
@@ -158,7 +187,7 @@ class WriteSide extends Side {
       const reader = this.seats.findReader(wait.isRecheck);
       if (reader === 0) break;
       if (wait.spin()) continue;
-      wait.blockedBy(reader, this);
+      wait.blockedBy(reader, this, () => this.seats.listReaders());
       if (wait.isOver) return false;
       yield { ...sleep, holder: reader };
     }

@@ -2,7 +2,7 @@
  * Each algorithm that may wait is written once, as a generator that yields whenever it would sleep. `Wait` runs it by
  * blocking or by awaiting. An algorithm must expect to be resumed for no reason, and cleans up in `finally`.
  */
-import { DeadlockWatch } from './deadlock.js';
+import { DeadlockWatch, likeliestBlocker } from './deadlock.js';
 import { environment, type Sleep } from './environment.js';
 
 /** An algorithm that may wait. It yields a sleep, or nothing to have only the clock read. */
@@ -14,6 +14,12 @@ export type Steps<T> = Generator<Sleep | undefined, T, void>;
  */
 const RECHECK_MS = 20;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/**
+ * What this thread's sleeping tasks hold only to keep their turn, as functions that let go of it. Those tasks cannot run
+ * while the thread blocks, so their turns are given up first: otherwise a mere wait could be part of a deadlock.
+ */
+export const keptTurns = new Set<() => void>();
 
 /** One call's waiting: its clock and its timeout. */
 export class Wait {
@@ -52,11 +58,14 @@ export class Wait {
     return true;
   }
 
-  /** Tells who was just seen holding the awaited lock. Throws `ERR_DEADLOCK` if that closes a cycle. */
-  blockedBy(holder: number, lock: { readonly label: string }): void {
+  /**
+   * Tells who was just seen holding the awaited lock, and how to list all its holders if it can have several. Throws
+   * `ERR_DEADLOCK` if that closes a cycle.
+   */
+  blockedBy(holder: number, lock: { readonly label: string }, listHolders?: () => number[]): void {
     if (!this.isRecheck || !this.blocks || Number.isFinite(this.timeoutMs) || !environment.detectDeadlocks) return;
     this.#watch ??= new DeadlockWatch(lock.label);
-    this.#watch.report(holder);
+    this.#watch.report((listHolders && likeliestBlocker(listHolders())) ?? holder);
   }
 
   /** Must follow `blockedBy` before the thread releases anything. */
@@ -67,6 +76,7 @@ export class Wait {
 
   /** Runs an algorithm to its end, blocking the thread. */
   run<T>(steps: Steps<T>): T {
+    if (this.blocks && keptTurns.size > 0) for (const giveUp of keptTurns) giveUp();
     for (;;) {
       const step = steps.next();
       if (step.done) return step.value;
@@ -86,12 +96,12 @@ export class Wait {
     let timer: NodeJS.Timeout | undefined;
     const nextWake = (): Promise<void> => {
       this.start();
-      timer ??= setInterval(onWake, Math.min(this.timeoutMs + 1, LONGEST_TIMER_MS));
+      timer ??= setInterval(onWake, Math.min(Math.ceil(this.timeoutMs) + 1, LONGEST_TIMER_MS));
       return new Promise((resolve) => {
         wake = resolve;
       });
     };
-    signal?.addEventListener('abort', onWake);
+    const stopListening = signal && onAbort(signal, onWake);
     try {
       while (place?.ahead && !signal?.aborted) {
         if (this.isOver && whenLate) return whenLate();
@@ -112,7 +122,7 @@ export class Wait {
       }
     } finally {
       clearInterval(timer);
-      signal?.removeEventListener('abort', onWake);
+      stopListening?.();
       if (place) line?.leave(place);
     }
   }
@@ -123,6 +133,25 @@ export class Wait {
     // Half a period, so that a sleep that ends a little early still counts.
     if (this.isRecheck) this.#nextRecheckMs = this.waitedMs + RECHECK_MS / 2;
   }
+}
+
+/** The tasks that wait with each signal. They share one listener, because Node prints a warning past ten. */
+const abortListeners = new WeakMap<AbortSignal, { readonly wakes: Set<() => void>; handleEvent(): void }>();
+
+/** Calls `wake` when `signal` aborts, and returns a function that cancels that. */
+function onAbort(signal: AbortSignal, wake: () => void): () => void {
+  const listener = abortListeners.get(signal) ?? {
+    wakes: new Set(),
+    handleEvent(): void {
+      for (const each of this.wakes) each();
+    },
+  };
+  abortListeners.set(signal, listener);
+  if (listener.wakes.add(wake).size === 1) signal.addEventListener('abort', listener);
+  return () => {
+    listener.wakes.delete(wake);
+    if (listener.wakes.size === 0) signal.removeEventListener('abort', listener);
+  };
 }
 
 interface Place {

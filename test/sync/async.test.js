@@ -1,6 +1,7 @@
 import { getEventListeners } from 'node:events';
 import { Mutex } from 'chestlock/sync';
-import { afterEach, expect, test } from 'vitest';
+import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
+import { replaceEnvironment } from '../../dist/lib/sync/environment.js';
 import { killAll, spawn } from './fixtures/spawn.js';
 
 afterEach(killAll);
@@ -40,6 +41,37 @@ test('an abort or a timeout takes a task out of the line, wherever it stands', a
     'held',
   ]);
   expect(getEventListeners(signal, 'abort')).toEqual([]);
+});
+
+test('a task in the line gives up on time when its timeout is not a whole number', async () => {
+  vi.useFakeTimers({ now: 0 });
+  onTestFinished(() => void vi.useRealTimers());
+  // Node's timers count whole milliseconds, so they can fire almost one early.
+  let earlyMs = 0;
+  onTestFinished(replaceEnvironment({ now: () => Date.now() - earlyMs }));
+  const mutex = new Mutex();
+  await mutex.lockAsync();
+  const first = mutex.lockAsync();
+  let code;
+  mutex.lockAsync({ timeoutMs: 1000.5 }).catch((error) => (code = error.code));
+  earlyMs = 0.9;
+  await vi.advanceTimersByTimeAsync(1010);
+  mutex.unlock();
+  expect(code).toBe('ERR_LOCK_TIMEOUT');
+  await first;
+});
+
+test('tasks that share a signal share one listener, since Node warns of more than ten', async () => {
+  const mutex = new Mutex();
+  await mutex.lockAsync();
+  const controller = new AbortController();
+  const { signal } = controller;
+  const [first, ...rest] = Array.from({ length: 20 }, () => mutex.lockAsync({ signal }).catch((reason) => reason));
+  mutex.unlock();
+  await first;
+  expect(getEventListeners(signal, 'abort')).toHaveLength(1);
+  controller.abort('enough');
+  expect(await Promise.all(rest)).toEqual(Array(19).fill('enough'));
 });
 
 test('a signal that has already aborted does not take a free lock', async () => {

@@ -5,7 +5,7 @@ import { killAll, open, sharedWords, spawn, spawnMany } from './fixtures/spawn.j
 afterEach(killAll);
 
 /** Each thread takes its own lock and then, once all have, its neighbour's. It is given only those two. */
-async function closeRing(locks, { lastOptions, lastIsAsync } = {}) {
+async function closeRing(locks, { lastOptions, lastIsAsync, afterError } = {}) {
   const start = new Barrier({ parties: locks.length }).handle;
   const threads = locks.map(([own, ownSide], index) =>
     spawn(
@@ -31,6 +31,7 @@ async function closeRing(locks, { lastOptions, lastIsAsync } = {}) {
       },
     ),
   );
+  await Promise.race(threads.map(({ result }) => result)).then(afterError);
   const errors = (await Promise.all(threads.map(({ result }) => result))).filter(Boolean);
   return { errors, ids: threads.map(({ threadId }) => threadId) };
 }
@@ -52,6 +53,37 @@ test.each(['adaptive', 'fair', 'spin'])(
 test.each(['write', 'read'])('a cycle through an RwLock held to %s is found', async (side) => {
   const { errors } = await closeRing([[new Mutex()], [new RwLock({ name: 'table' }), side]]);
   expect(errors).toEqual([{ code: 'ERR_DEADLOCK', message: expect.stringContaining('RwLock "table"') }]);
+});
+
+test('a cycle through a reader is found while another thread, which is in no cycle, reads too', async () => {
+  const table = new RwLock();
+  table.read.tryLock();
+  const { errors } = await closeRing([[new Mutex()], [table, 'read']], { afterError: () => table.read.unlock() });
+  expect(errors.map(({ code }) => code)).toEqual(['ERR_DEADLOCK']);
+});
+
+test('a task that waits to write makes no cycle when its thread blocks', async () => {
+  const [table, mutex] = [new RwLock(), new Mutex()];
+  const data = { table: table.handle, mutex: mutex.handle, gate: sharedWords() };
+  table.read.tryLock();
+  const reader = spawn(({ Mutex, RwLock, reach, awaitGate }, { table, mutex, gate }) => {
+    return Mutex.from(mutex).withLock(() => {
+      reach('holding');
+      awaitGate(gate);
+      return RwLock.from(table).read.withLock(() => 'read');
+    });
+  }, data);
+  await reader.reached('holding');
+  const writer = spawn(({ Mutex, RwLock, reportWaiting }, { table, mutex }) => {
+    const task = RwLock.from(table).write.withLockAsync(() => 'wrote');
+    reportWaiting();
+    return Mutex.from(mutex).withLock(() => ({ task })).task;
+  }, data);
+  await writer.reached('waiting');
+  open(data.gate);
+  const read = await reader.result;
+  table.read.unlock();
+  expect([read, await writer.result]).toEqual(['read', 'wrote']);
 });
 
 test.each([false, true])('a cycle with a timed wait in it is no deadlock (async: %s)', async (lastIsAsync) => {

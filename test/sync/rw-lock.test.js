@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { Barrier, RwLock } from 'chestlock/sync';
 import { afterEach, expect, test } from 'vitest';
+import { currentThread } from '../../dist/lib/sync/threads.js';
 import { codeOf, killAll, sharedWords, spawn, spawnMany } from './fixtures/spawn.js';
 
 afterEach(killAll);
@@ -126,4 +127,53 @@ test("a dead reader's seat goes to the next", async () => {
   const second = await waiter(lock, 'read');
   await first.kill();
   expect(await second.result).toBe('read');
+});
+
+test("a blocking call is not refused because one of its thread's tasks waits to write", async () => {
+  const lock = new RwLock({ blockMainThread: true });
+  const reader = await holder(lock, 'read');
+  const task = lock.write.withLockAsync(() => 'wrote');
+  expect(lock.read.withLock(() => 'read')).toBe('read');
+  expect(codeOf(() => lock.write.lock({ timeoutMs: 1 }))).toBe('ERR_LOCK_TIMEOUT');
+  await reader.kill();
+  expect(await task).toBe('wrote');
+});
+
+test('a repair that begins and fails while another thread looks does not hide the death from it', async () => {
+  const outcomes = new Set();
+  for (let step = 1, isPastEnd = false; !isPastEnd; step++) {
+    const lock = new RwLock();
+    await spawn(({ RwLock }, handle) => RwLock.from(handle).write.lock(), lock.handle).result;
+    // Between this thread's steps, as if it were another, it begins a repair and one step later fails in it.
+    const seen = await spawn(
+      ({ RwLock, replaceEnvironment, errorOf }, { handle, step, other }) => {
+        const [{ write }, { write: theirs }] = [RwLock.from(handle), RwLock.from(handle)];
+        replaceEnvironment({ spinRounds: 0 });
+        const deadOwner = theirs.raw.owner;
+        const { load } = Atomics;
+        let loads = 0;
+        let isOther = false;
+        const asOther = (action) => {
+          const restore = replaceEnvironment({ thread: other });
+          isOther = true;
+          action();
+          isOther = false;
+          restore();
+        };
+        Atomics.load = (words, at) => {
+          if (isOther || ++loads !== step) return load(words, at);
+          asOther(() => theirs.raw.tryAcquire(() => true));
+          const value = load(words, at);
+          asOther(() => theirs.repairFailed(deadOwner));
+          return value;
+        };
+        const outcome = errorOf(() => write.lock())?.code ?? 'took it';
+        return { outcome, isPastEnd: loads < step };
+      },
+      { handle: lock.handle, step, other: currentThread() },
+    ).result;
+    outcomes.add(seen.outcome);
+    isPastEnd = seen.isPastEnd;
+  }
+  expect([...outcomes]).toEqual(['ERR_OWNER_DIED']);
 });
