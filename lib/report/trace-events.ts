@@ -112,12 +112,12 @@ export function gapsOf({ events, droppedEvents, holdsAreSampled }: Profile): str
   const gaps: string[] = [];
   if (droppedEvents > 0) {
     gaps.push(
-      `The timeline lacks ${figure(droppedEvents)} of ${counted(events.length + droppedEvents, 'event')}, for which the threads' buffers had no room. Counts and totals include them.`,
+      `The timeline lacks ${figure(droppedEvents)} of ${counted(events.length + droppedEvents, 'event')}: a thread's record ends where its buffer filled. Counts and totals include them.`,
     );
   }
   if (holdsAreSampled) {
     gaps.push(
-      'Only a sample of the uncontended holds was timed. Hold times are estimates, and a thread may have held a lock where the timeline shows none.',
+      'Only a sample of the uncontended holds was timed. Hold times are estimates. A thread may have held a lock where the timeline shows none, even between the ends of a hand-over.',
     );
   }
   return gaps;

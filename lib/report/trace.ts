@@ -28,8 +28,10 @@ function nameTrack(tid: number, name: string): object[] {
 }
 
 function slice(span: Span, tid: number, names: Names): object {
-  const { startNs, endNs } = span;
-  return { ph: 'X', pid, tid, ts: startNs / NS_PER_US, dur: (endNs - startNs) / NS_PER_US, ...describe(span, names) };
+  // Some viewers add ts and dur as they are, and drop the next slice if the sum is past its start by a rounding error.
+  // A difference of the two rounded times adds up again.
+  const ts = span.startNs / NS_PER_US;
+  return { ph: 'X', pid, tid, ts, dur: span.endNs / NS_PER_US - ts, ...describe(span, names) };
 }
 
 /** The viewer finds room for an async slice itself, but draws no flow to or from it. */

@@ -73,6 +73,12 @@ test('nested holds share a track, and hand-over-hand holds get a second one', ()
   expect([...tracks.values()]).toEqual(['T1', 'T1 (overlapping)']);
 });
 
+test('no slice runs into the next by a rounding error', () => {
+  const { slices } = read(profileOf(queueingEvents({ count: 2000, threads: 3, locks: 1 })));
+  const runsInto = (slice, next) => slice.tid === next?.tid && slice.ts + slice.dur > next.ts;
+  expect(slices.filter((slice, at) => runsInto(slice, slices[at + 1]))).toEqual([]);
+});
+
 test('a crowd of async waits takes a few tracks, and the rest are async slices', () => {
   const { tracks, slices, phase } = read(profileOf(Array.from({ length: 1000 }, (_, at) => wait(0, 0, at, 1000 + at))));
   expect(tracks.size).toBe(4);

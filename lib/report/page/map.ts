@@ -63,7 +63,8 @@ function drawPlace(place: MapPlace, mostWaitMs: number, description: string): SV
     ...lines.map((line, at) => shape('text', { x: BOX.width / 2, y: 28 - 6.5 * lines.length + 13 * at }, line)),
     shape('text', { x: BOX.width / 2, y: 45, class: 'waited' }, place.waitMs === 0 ? '–' : duration(place.waitMs)),
   );
-  group.style.setProperty('--heat', String(heat));
+  // The root keeps lesser waits visible beside one hot spot. The bar is true to scale.
+  group.style.setProperty('--heat', String(Math.sqrt(heat)));
   return group;
 }
 
@@ -130,5 +131,11 @@ export function mapSection(map: MapData): HTMLElement {
     event.preventDefault();
     inReadingOrder.at((inReadingOrder.indexOf(event.target as SVGElement) + step) % boxes.length)?.focus();
   });
-  return section('map', 'Map', note(explain(map)), element('div', { class: 'scroller' }, drawing), details);
+  const scroller = element('div', { class: 'scroller' }, drawing);
+  // Where the map is too wide for the screen, it opens on the hottest place.
+  const hottest = places.find(({ waitMs }) => waitMs === mostWaitMs);
+  requestAnimationFrame(() => {
+    if (hottest) scroller.scrollLeft = (centreOf(hottest)[0] / width) * scroller.scrollWidth - scroller.clientWidth / 2;
+  });
+  return section('map', 'Map', note(explain(map)), scroller, details);
 }

@@ -24,7 +24,8 @@ export function crowdChart(scene: Scene): { box: HTMLElement; update: () => void
         axis({
           side: 0,
           size: 30,
-          space: 120,
+          // Wide enough for the longest label, which has the digits of the run and those of the step.
+          space: () => 76 + 8 * Math.log10(view.toNs / view.lengthNs),
           incrs: WHOLE_STEPS,
           // A label at the right edge would be cut in half.
           values: (_plot, times, _axis, _space, stepNs) =>

@@ -7,13 +7,21 @@ import { CROWD_HEIGHT, crowdChart } from './crowd.js';
 import type { Surface } from './input.js';
 import { paintBars } from './paint-bars.js';
 import { paintDetails } from './paint-details.js';
-import { middleOf, type Scene, xOf } from './scene.js';
+import { middleOf, type Scene, visibleRows, xOf } from './scene.js';
 import { describeSpan } from './tip.js';
 import type { Located, Track } from './tracks.js';
 import { View } from './view.js';
 
 const TALLEST = 528;
 const ROW_HEIGHTS = { least: 22, most: 48 };
+
+function describeView(scene: Scene): string {
+  const { fromNs, lengthNs, toNs } = scene.view;
+  const rows = visibleRows(scene).map(([row]) => row + 1);
+  const some =
+    rows.length < scene.tracks.length ? `, and threads ${rows[0]} to ${rows.at(-1)} of ${scene.tracks.length}` : '';
+  return `Showing ${duration(lengthNs / NS_PER_MS)}, from ${moment(fromNs, lengthNs / 100, toNs)}${some}`;
+}
 
 /** `range` says in words what is in view. */
 export function makeSurface(
@@ -87,8 +95,7 @@ export function makeSurface(
     context.putImageData(image, 0, 0);
     paintDetails(context, scene);
     crowd.update();
-    const { fromNs, lengthNs, toNs } = scene.view;
-    range.textContent = `Showing ${duration(lengthNs / NS_PER_MS)}, from ${moment(fromNs, lengthNs / 100, toNs)}`;
+    range.textContent = describeView(scene);
     if (scene.marked) placeTip(scene.marked);
   }
 
