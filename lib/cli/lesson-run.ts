@@ -1,0 +1,53 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { dirname } from 'node:path';
+import { wrap } from '../commands/adventure/wrap.js';
+import { InputError } from '../errors.js';
+import { plainText } from '../terminal/plain-text.js';
+import { untilInterrupted } from './interrupt.js';
+import { installAdvice } from './lesson-copy.js';
+import { type Form, type Lesson, listForm } from './lesson-file.js';
+import { EXIT, outputWidth, printLines } from './output.js';
+
+/** The flags that a lesson's file takes. */
+export interface LessonFlags {
+  readonly fixed?: boolean;
+  readonly replay?: string;
+}
+
+/** Prose is hard to read in longer lines, however wide the terminal. */
+const WIDEST_PROSE = 100;
+
+function present(lesson: Lesson, isFixed: boolean): string[] {
+  if (!lesson.introduction) return [];
+  const { number, kind, title, summary, paragraphs } = lesson.introduction;
+  const prose = [`Lesson ${number}. ${title}: ${summary}`, ...paragraphs].join('\n\n');
+  const forms: Form[] = kind === 'speed' ? ['Broken', 'Fixed'] : [isFixed ? 'Fixed' : 'Broken'];
+  const parts = [
+    wrap(prose, Math.min(outputWidth() ?? WIDEST_PROSE, WIDEST_PROSE)),
+    ...forms.map((form) => listForm(lesson, form).join('\n')),
+    kind === 'speed' ? 'Measuring both forms:' : `Exploring the ${isFixed ? 'fixed' : 'broken'} form:`,
+  ];
+  return parts.filter((part) => part !== '').map((part) => `${plainText(part)}\n`);
+}
+
+/** Prints a lesson's text, and runs its file just as `node FILE` would. It gives that run's exit code. */
+export async function runLesson(lesson: Lesson, { fixed = false, replay }: LessonFlags): Promise<number> {
+  const advice = installAdvice(lesson.file);
+  if (advice) throw new InputError('ERR_NOT_INSTALLED', advice);
+  if (replay !== undefined) {
+    if (lesson.introduction?.kind === 'speed') {
+      throw new InputError('ERR_INVALID_OPTION', `--replay is for correctness lessons, and ${lesson.name} is on speed`);
+    }
+    (await import('../explore/replay.js')).decodeReplay(replay);
+  }
+  printLines(present(lesson, fixed));
+  const words = [lesson.file, ...(fixed ? ['--fixed'] : []), ...(replay === undefined ? [] : ['--replay', replay])];
+  return untilInterrupted(async (signal) => {
+    // Run from its own folder, a lesson's messages name it by a short path.
+    const child = spawn(process.execPath, words, { cwd: dirname(lesson.file), stdio: 'inherit' });
+    signal.addEventListener('abort', () => child.kill());
+    const [code] = await once(child, 'exit');
+    return signal.aborted ? EXIT.interrupted : (code ?? EXIT.fault);
+  });
+}

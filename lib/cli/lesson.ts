@@ -1,0 +1,83 @@
+import { type Command, Option } from 'commander';
+import { InputError } from '../errors.js';
+import { plainLine } from '../terminal/plain-text.js';
+import { type Copy, copyLesson, installAdvice } from './lesson-copy.js';
+import { type BundledLesson, bundledLessons, findLesson, type Lesson } from './lesson-file.js';
+import type { LessonFlags } from './lesson-run.js';
+import { complain, outputWidth, printJson, printLines } from './output.js';
+
+interface Flags extends LessonFlags {
+  readonly copy?: string;
+  readonly json?: boolean;
+}
+
+const COPY_NEWS: Record<Copy['status'], (file: string) => string> = {
+  written: (file) => `Wrote ${file}`,
+  unchanged: (file) => `${file} is already there`,
+  edited: (file) => `Kept your ${file}, which differs from the lesson. For a fresh copy, move it or use another folder`,
+};
+
+function describe({ name, file, introduction }: Lesson): object {
+  const { number, kind, title, summary } = introduction ?? {};
+  return { name, kind, number, title, summary, file };
+}
+
+async function list(lessons: readonly BundledLesson[]): Promise<void> {
+  const { renderColumns } = await import('../report/columns.js');
+  const table = renderColumns<BundledLesson>(
+    [
+      { title: '', cell: ({ introduction }) => introduction.number, isFigure: true },
+      { title: 'Lesson', cell: ({ name }) => name },
+      { title: 'Kind', cell: ({ introduction }) => introduction.kind },
+      { title: 'What happens', cell: ({ introduction }) => introduction.summary },
+    ],
+    lessons,
+    outputWidth(),
+  );
+  printLines([...table, '', 'Run one with: chestlock lesson NAME [--fixed]', 'Get a copy to edit with --copy DIR.']);
+}
+
+function copyAll(lessons: readonly Lesson[], folder: string): void {
+  const [first] = lessons.map((lesson) => {
+    const { file, status } = copyLesson(lesson, folder);
+    printLines([plainLine(COPY_NEWS[status](file))]);
+    return file;
+  }) as [string];
+  const advice = installAdvice(first);
+  if (advice) complain('warning', advice);
+  printLines([plainLine(`Edit your copy, and run it with: node "${first}" [--fixed]`)]);
+}
+
+async function lesson(wanted: string | undefined, { copy, json, ...flags }: Flags): Promise<void> {
+  const chosen = wanted === undefined ? undefined : findLesson(wanted);
+  if (json) return printJson(chosen ? describe(chosen) : bundledLessons().map(describe));
+  if (copy !== undefined) return copyAll(chosen ? [chosen] : bundledLessons(), copy);
+  if (chosen) {
+    const { runLesson } = await import('./lesson-run.js');
+    process.exitCode = await runLesson(chosen, flags);
+  } else if (flags.fixed || flags.replay !== undefined) {
+    throw new InputError('ERR_INVALID_OPTION', `--${flags.fixed ? 'fixed' : 'replay'} needs the name of a lesson`);
+  } else await list(bundledLessons());
+}
+
+export function addLessonCommand(program: Command): void {
+  program
+    .command('lesson')
+    .description('list, run or copy the lessons on contention')
+    .argument('[name]', "a lesson's name or number, or the path of your own copy")
+    .option('--fixed', 'run the fixed form; a speed lesson measures both, and profiles this one')
+    .option('--replay <string>', 'run only the schedule of an earlier failure')
+    .addOption(new Option('--copy <dir>', 'copy the lesson, or all of them, to edit').conflicts(['replay', 'json']))
+    .addOption(new Option('--json', 'describe the lesson, or all of them, as JSON').conflicts(['fixed', 'replay']))
+    .addHelpText(
+      'after',
+      [
+        '\nExamples:',
+        '  chestlock lesson lost-update',
+        '  chestlock lesson lost-update --fixed',
+        '  chestlock lesson lost-update --copy mine',
+        '  chestlock lesson mine/lost-update.mjs',
+      ].join('\n'),
+    )
+    .action(lesson);
+}
