@@ -5,6 +5,7 @@ import { Command, CommanderError } from 'commander';
 import { ChestlockError, InputError } from '../errors.js';
 import { addAdventureCommand } from './adventure.js';
 import { addExploreCommand } from './explore.js';
+import { addLessonCommand } from './lesson.js';
 import { complain, EXIT } from './output.js';
 import { addPlayCommand } from './play.js';
 import { addSweepCommand } from './sweep.js';
@@ -31,6 +32,7 @@ addAdventureCommand(program);
 addTradeCommand(program);
 addWorldCommand(program);
 addExploreCommand(program);
+addLessonCommand(program);
 addSweepCommand(program);
 
 try {
