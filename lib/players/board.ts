@@ -62,12 +62,14 @@ export const enum Status {
 
 /** What a seat's thread is doing, for the move time limit. */
 export const enum Activity {
-  /** Starting up, sleeping for a dial, or waiting for input or for room in the output. */
+  /** Starting up, sleeping for a dial, or waiting for room in the output. */
   excused,
   /** Running a player's code. Only this time counts. */
   running,
   /** Waiting for another player: for a lock, or for its turn. */
   blocked,
+  /** It has asked a question and not yet heard the answer. Only main knows whether there is one. */
+  asking,
 }
 
 /** In place of a player's index: the main thread is to choose, or the game is over. */

@@ -8,6 +8,7 @@ import type { TerminalServer } from '../terminal/terminal-server.js';
 import type { Lane, Task, TaskEnd } from '../threads/lane.js';
 import { invalidModule } from '../threads/load-module.js';
 import type { Stage } from './stage.js';
+import { awaitsChoice } from './user-schedule.js';
 import { Watchdog } from './watchdog.js';
 
 /** How long a stopped game's threads have to end their moves before they are terminated. */
@@ -48,6 +49,7 @@ export class Supervisor {
       overran: (seat, player) => this.#endOverrun(seat, player),
       // Our own locks always recover. A user's may lose a wake-up, or be left taken by a dead thread.
       stalled: stage.handle.locks.mode === 'module' ? (forMs) => this.#endStall(forMs) : undefined,
+      isChoosing: () => stage.handle.settings.order === 'main' && awaitsChoice(stage.board, stage.board.turn),
     });
   }
 
@@ -111,7 +113,8 @@ export class Supervisor {
     const { port1, port2 } = new MessageChannel();
     const asking = new AbortController();
     const host: Host = {
-      ask: (question, completions) => this.#terminal.ask(question, { completions, signal: asking.signal }),
+      ask: (question, completions) =>
+        this.#watchdog.excuse(seat, this.#terminal.ask(question, { completions, signal: asking.signal })),
       reportFailure: async (player, error) => void this.errors.set(player, error),
     };
     expose(host, port1 as unknown as Endpoint);

@@ -4,6 +4,11 @@ import type { Schedule } from './options.js';
 
 const TURNS_BETWEEN_BREATHS = 256;
 
+/** Whether play has begun and `turn` is with no player who can use it. */
+export function awaitsChoice(board: Board, turn: number): boolean {
+  return board.startMs !== 0 && (turn === NOBODY || board.statusOf(turn) !== Status.playing);
+}
+
 /**
  * Grants one turn after another as a user's schedule chooses, until `over` aborts. From then on it leaves the board
  * alone, since its memory may belong to the next game.
@@ -19,7 +24,7 @@ export async function grantTurns(
   while (!over.aborted) {
     const bell = board.bell(NOBODY);
     const { turn } = board;
-    if (board.startMs === 0 || (turn !== NOBODY && board.statusOf(turn) === Status.playing)) {
+    if (!awaitsChoice(board, turn)) {
       await board.waitForMainBell(bell);
       continue;
     }

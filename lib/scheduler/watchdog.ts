@@ -13,6 +13,8 @@ export interface Alarms {
   overran(seat: number, player: number): void;
   /** Every seat that is still in the game has been blocked for that long. Leave it out where that can't happen. */
   stalled?: ((forMs: number) => void) | undefined;
+  /** Whether the seats wait for the main thread to choose a player, which is no stall. */
+  isChoosing?(): boolean;
 }
 
 interface Watched {
@@ -20,6 +22,9 @@ interface Watched {
   beat: number;
   isLoading: boolean;
   runningMs: number;
+  openQuestions: number;
+  /** For how long it has not taken the answer to its last question, as when it loops without awaiting it. */
+  unheardMs: number;
 }
 
 /**
@@ -44,7 +49,17 @@ export class Watchdog {
   }
 
   watch(seat: number): void {
-    this.#watched.set(seat, { record: this.#board.seat(seat), beat: -1, isLoading: false, runningMs: 0 });
+    const record = this.#board.seat(seat);
+    this.#watched.set(seat, { record, beat: -1, isLoading: false, runningMs: 0, openQuestions: 0, unheardMs: 0 });
+  }
+
+  /** Excuses a seat's wait until its question has its `answer`. */
+  excuse<Answer>(seat: number, answer: Promise<Answer>): Promise<Answer> {
+    const watched = this.#watched.get(seat);
+    if (watched === undefined) return answer;
+    watched.openQuestions++;
+    watched.unheardMs = 0;
+    return answer.finally(() => watched.openQuestions--);
   }
 
   unwatch(seat: number): void {
@@ -56,16 +71,17 @@ export class Watchdog {
   }
 
   #look(tickMs: number): void {
-    let isStalled = this.#watched.size > 0;
+    let isStalled = this.#watched.size > 0 && !this.#alarms.isChoosing?.();
     for (const [seat, watched] of this.#watched) {
       const { player, beat, activity, isLoading } = watched.record;
       if (beat !== watched.beat || activity !== Activity.blocked) isStalled = false;
       if (beat !== watched.beat || isLoading !== watched.isLoading) watched.runningMs = 0;
       else if (activity === Activity.running) watched.runningMs += tickMs;
+      if (activity === Activity.asking && watched.openQuestions === 0) watched.unheardMs += tickMs;
       watched.beat = beat;
       watched.isLoading = isLoading;
       const limitMs = isLoading ? Math.max(this.#limitMs, SHORTEST_LOAD_MS) : this.#limitMs;
-      if (watched.runningMs > limitMs) this.#alarms.overran(seat, player);
+      if (Math.max(watched.runningMs, watched.unheardMs) > limitMs) this.#alarms.overran(seat, player);
     }
     this.#stalledMs = isStalled ? this.#stalledMs + tickMs : 0;
     if (this.#stalledMs > Math.max(this.#limitMs, SHORTEST_STALL_MS)) this.#alarms.stalled?.(this.#stalledMs);
