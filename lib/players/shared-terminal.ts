@@ -97,7 +97,7 @@ export class SharedTerminal {
 
   async #ask(grant: Terminal, question: string, completions: readonly string[]): Promise<string | undefined> {
     this.#isAsking = true;
-    this.#seat.activity = Activity.excused;
+    this.#seat.activity = Activity.asking;
     const answer = await this.#host.ask(question, completions);
     if (this.#grant === grant) {
       this.#isAsking = false;

@@ -1,4 +1,5 @@
 import { execFile } from 'node:child_process';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { createPool } from 'chestlock';
@@ -120,6 +121,26 @@ test("a user's lock that lets nobody in ends the game, instead of hanging it", a
   );
   const { standings } = await play({ world, players: crowd(2, 'greedy', sharedWords()), lock, moveTimeoutMs: 1000 });
   expect(standings.map(({ error }) => error.code)).toEqual(['ERR_GAME_STALLED', 'ERR_GAME_STALLED']);
+});
+
+test("a schedule that takes long to choose is not taken for a stall of a user's lock", async () => {
+  let choices = 0;
+  const schedule = { next: ([name]) => (++choices === 2 ? sleep(2500, name) : name) };
+  const result = await play({ world, players: crowd(2), moves: 1, lock: USERS_LOCK, schedule, moveTimeoutMs: 1000 });
+  expect(result.standings.map(({ status }) => status)).toEqual(['finished', 'finished']);
+});
+
+test('a robot that asks a question and loops without hearing the answer is ended', async () => {
+  const deaf = robot((turn) =>
+    turn.withTerminal((terminal) => {
+      terminal.ask('Well?');
+      for (;;);
+    }),
+  );
+  const players = [{ name: 'Bad', strategy: deaf }, ...crowd(1)];
+  expectOnlyFailure(await play({ world, players, answers: 'yes\n', moveTimeoutMs: 1000 }), {
+    code: 'ERR_MOVE_TIMEOUT',
+  });
 });
 
 test('a short soak: threads terminated at random moments of trading games', async () => {
