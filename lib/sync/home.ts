@@ -29,7 +29,7 @@ interface Inheritance {
 }
 
 /** Ends in the version of the shared layouts, so that copies of the library that differ in them keep apart. */
-const INHERITANCE_KEY = 'chestlock/sync home 1';
+const INHERITANCE_KEY = 'chestlock/sync home 2';
 export const HOME_BYTES = 64 * 2 ** 20;
 const PAGE_BYTES = 2 ** 16;
 

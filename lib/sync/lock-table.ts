@@ -3,6 +3,8 @@ import { fastAddressOf, LINE_WORDS, tableRegion, takePlain, WORD_BYTES } from '.
 import { environment } from './environment.js';
 import { type Handle, openHandle, type Site, siteOf, toHandle } from './handle.js';
 import { compareAndSwap, THIS_THREAD } from './home.js';
+import { Probe } from './profile-probe.js';
+import { isHomeProfiled, isProfiled } from './profile-switch.js';
 import { BACKENDS, type Backend, type MutexPolicy, OWNER, POLICIES, RawMutex, TIMED_OUT } from './raw-mutex.js';
 import { Wait } from './wait.js';
 
@@ -20,19 +22,26 @@ export interface LockTableHandle extends Handle<'LockTable'> {
  */
 export class LockTable {
   readonly handle: LockTableHandle;
-  /** Names a lock in errors. */
+  /** Names a lock in errors and profiles. */
   nameOf: (index: number) => string = (index) => `lock ${index}`;
   /** Called in a thread that waits for a dead owner's lock. It repairs, then calls `releaseAllOf(owner)`. */
   onDeadOwner: (owner: number) => void = (owner) => this.releaseAllOf(owner);
   readonly #site: Site;
   /** The first lock's address for the fast path, or -1. */
   readonly #address: number = -1;
+  readonly #probe: Probe;
   #mustGiveBack = false;
 
   private constructor(site: Site, handle: LockTableHandle) {
     this.#site = site;
     this.#address = fastAddressOf(site);
     this.handle = handle;
+    this.#probe = new Probe(site.threads, {
+      extent: handle.count,
+      keyOf: () => this.key,
+      nameOf: (index) => this.nameOf(index),
+      holderOf: (index) => this.#peek(index) & OWNER,
+    });
   }
 
   static create(count: number, { policy, backend = 'wasm' }: { policy: MutexPolicy; backend?: Backend }): LockTable {
@@ -49,10 +58,24 @@ export class LockTable {
     return new LockTable(openHandle('LockTable', handle, true), handle);
   }
 
+  /** A number that is the same for this table in every thread, and differs between tables. */
+  get key(): number {
+    return this.#lockAt(0).key;
+  }
+
+  /** How a lock looks at a glance, which disturbs nobody: 0 if idle, 1 if held, 2 if some thread sleeps on it. */
+  heatOf(index: number): number {
+    const state = this.#peek(index);
+    return state & ~OWNER ? 2 : Math.sign(state);
+  }
+
   /** Takes a lock if nobody holds it or waits for it. A dead owner goes unnoticed: `lockFor(index, 0)` looks. */
   tryLock(index: number): boolean {
     const state = this.#grab(index);
-    return state === 0 || ((state & OWNER) === 0 && this.#lockAt(index).tryAcquire(() => false) !== TIMED_OUT);
+    const hasAcquired =
+      state === 0 || ((state & OWNER) === 0 && this.#lockAt(index).tryAcquire(() => false) !== TIMED_OUT);
+    if (hasAcquired && this.#isProfiled) this.#probe.acquired(index);
+    return hasAcquired;
   }
 
   lock(index: number): void {
@@ -61,10 +84,14 @@ export class LockTable {
 
   /** False if the time ran out. With 0 it never sleeps. */
   lockFor(index: number, timeoutMs: number): boolean {
-    return this.#grab(index) === 0 || this.#lockSlowly(index, timeoutMs);
+    const state = this.#grab(index);
+    if (state !== 0) return this.#lockSlowly(index, timeoutMs, state & OWNER);
+    if (this.#isProfiled) this.#probe.acquired(index);
+    return true;
   }
 
   unlock(index: number): void {
+    if (this.#isProfiled) this.#probe.releasing(index);
     const address = this.#address;
     if (address >= 0 && compareAndSwap(address + index * LOCK_BYTES, THIS_THREAD, 0) === THIS_THREAD) return;
     this.#lockAt(index).release();
@@ -85,6 +112,14 @@ export class LockTable {
     this.#mustGiveBack = false;
   }
 
+  get #isProfiled(): boolean {
+    return this.#address >= 0 ? isHomeProfiled() : isProfiled(this.#site.threads);
+  }
+
+  #peek(index: number): number {
+    return this.#site.words[this.#site.at + index * LINE_WORDS] as number;
+  }
+
   /** Takes an idle lock, and returns the word that was there. */
   #grab(index: number): number {
     const address = this.#address;
@@ -93,13 +128,13 @@ export class LockTable {
     return Atomics.compareExchange(words, at + index * LINE_WORDS, 0, environment.thread);
   }
 
-  #lockSlowly(index: number, timeoutMs: number): boolean {
+  #lockSlowly(index: number, timeoutMs: number, holder: number): boolean {
     const wait = new Wait(true, timeoutMs);
     const steps = this.#lockAt(index).acquire(wait, (owner) => {
       this.onDeadOwner(owner);
       return false;
     });
-    return wait.run(steps) !== TIMED_OUT;
+    return this.#probe.run(index, wait, steps, holder) !== TIMED_OUT;
   }
 
   #lockAt(index: number): RawMutex {

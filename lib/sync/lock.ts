@@ -13,6 +13,9 @@ import {
   refusePromise,
   type WaitOptions,
 } from './primitive.js';
+import { Part } from './profile-memory.js';
+import { Probe } from './profile-probe.js';
+import { isProfiled } from './profile-switch.js';
 import { type OnDeadOwner, type RawMutex, TIMED_OUT } from './raw-mutex.js';
 import { type Steps, TaskLine, Wait } from './wait.js';
 
@@ -59,6 +62,7 @@ export abstract class Lock extends Primitive {
   /** @internal */
   readonly checksOrder: boolean;
   #line: TaskLine | undefined;
+  #madeProbe: Probe | undefined;
 
   /** @internal */
   constructor(kind: string, site: Site, options: OrderOptions, createRaw: (lock: Lock) => RawMutex) {
@@ -97,13 +101,23 @@ export abstract class Lock extends Primitive {
     return this.raw.key;
   }
 
+  /** @internal */
+  get nameInProfile(): string {
+    return this.name;
+  }
+
+  /** @internal Must come before each release. */
+  releasing(): void {
+    if (isProfiled(this.site.threads)) this.#probe.releasing(0);
+  }
+
   /** Blocks until this thread holds the lock. On the main thread it throws, unless `blockMainThread` is set. */
   lock(options?: LockOptions): void {
     this.checkBlocking('lock', options);
     const taking = this.checksOrder && beginTaking(this, options?.timeoutMs !== 0);
-    if (!this.grab(true)) {
+    if (!this.#grabNoted(true)) {
       const wait = new Wait(true, options?.timeoutMs);
-      const outcome = wait.run(this.acquire(wait, this.#onDeadOwner(options)));
+      const outcome = this.#run(wait, options);
       if (outcome === TIMED_OUT) this.timedOut(wait);
       if (outcome !== 0) this.#repair(outcome, options);
     }
@@ -113,9 +127,8 @@ export abstract class Lock extends Primitive {
   /** Takes the lock if that needs no waiting, and tells whether it did. It may be called on the main thread. */
   tryLock(options?: LockOptions): boolean {
     checkWaitOptions(options);
-    if (!this.grab(false)) {
-      const wait = new Wait(false, 0);
-      const outcome = wait.run(this.acquire(wait, this.#onDeadOwner(options)));
+    if (!this.#grabNoted(false)) {
+      const outcome = this.#run(new Wait(false, 0), options);
       if (outcome === TIMED_OUT) return false;
       if (outcome !== 0) this.#repair(outcome, options);
     }
@@ -127,13 +140,19 @@ export abstract class Lock extends Primitive {
   /** Resolves once this thread holds the lock. Tasks of one thread queue in order, and keep the thread alive. */
   async lockAsync(options?: LockOptions): Promise<void> {
     checkWaitOptions(options);
-    if (this.#line?.isEmpty !== false && this.grab(false)) return;
+    if (this.#line?.isEmpty !== false && this.#grabNoted(false)) return;
     this.#line ??= new TaskLine();
-    const outcome = await this.awaitTurn(options, (wait) => this.#acquireInTime(wait, options), this.#line);
+    const outcome = await this.awaitTurn(
+      options,
+      (wait) => this.#acquireInTime(wait, options),
+      this.#line,
+      this.#probe,
+    );
     if (outcome === 0) return;
     try {
       await options?.recover?.(this.#deathOf(outcome));
     } catch (error) {
+      this.releasing();
       this.repairFailed(outcome);
       throw error;
     }
@@ -195,6 +214,26 @@ export abstract class Lock extends Primitive {
     return super.timedOut(wait, owner === 0 ? '' : `: ${describeThread(owner)} holds it`);
   }
 
+  get #probe(): Probe {
+    this.#madeProbe ??= new Probe(this.site.threads, {
+      keyOf: () => this.key,
+      extent: this.isShared ? Part.readSide : Part.whole,
+      nameOf: () => this.nameInProfile,
+      holderOf: () => this.raw.owner,
+    });
+    return this.#madeProbe;
+  }
+
+  #grabNoted(blocks: boolean): boolean {
+    if (!this.grab(blocks)) return false;
+    if (isProfiled(this.site.threads)) this.#probe.acquired(0);
+    return true;
+  }
+
+  #run(wait: Wait, options: LockOptions | undefined): number {
+    return this.#probe.run(0, wait, this.acquire(wait, this.#onDeadOwner(options)));
+  }
+
   *#acquireInTime(wait: Wait, options: LockOptions | undefined): Steps<number> {
     const outcome = yield* this.acquire(wait, this.#onDeadOwner(options));
     return outcome === TIMED_OUT ? this.timedOut(wait) : outcome;
@@ -216,6 +255,7 @@ export abstract class Lock extends Primitive {
     try {
       refusePromise(options?.recover?.(this.#deathOf(deadOwner)), 'lock');
     } catch (error) {
+      this.releasing();
       this.repairFailed(deadOwner);
       throw error;
     }

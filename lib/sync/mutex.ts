@@ -6,6 +6,7 @@ import { compareAndSwap, THIS_THREAD } from './home.js';
 import { checksOrder, Lock, type LockOptions, type OrderOptions } from './lock.js';
 import { noteReleased } from './lock-order.js';
 import { type LocalOptions, PRIMITIVE_KEYS, receivedOptions } from './primitive.js';
+import { isHomeProfiled } from './profile-switch.js';
 import {
   BACKENDS,
   type Backend,
@@ -124,13 +125,15 @@ export class Mutex extends Lock {
 
   override lock(options?: LockOptions): void {
     const address = this.#blockingAddress;
-    if (address >= 0 && options === undefined && compareAndSwap(address, 0, THIS_THREAD) === 0) return;
+    if (address >= 0 && options === undefined && !isHomeProfiled() && compareAndSwap(address, 0, THIS_THREAD) === 0)
+      return;
     super.lock(options);
   }
 
   override unlock(): void {
     const address = this.#address;
-    if (address >= 0 && compareAndSwap(address, THIS_THREAD, 0) === THIS_THREAD) return;
+    if (address >= 0 && !isHomeProfiled() && compareAndSwap(address, THIS_THREAD, 0) === THIS_THREAD) return;
+    this.releasing();
     this.raw.release();
     if (this.checksOrder) noteReleased(this);
   }

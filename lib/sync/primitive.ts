@@ -3,6 +3,7 @@
 import { checkKeys, invalidOption, LockError } from '../errors.js';
 import type { Site } from './handle.js';
 import { nodeThreadIdOf, THIS_THREAD, threadOf } from './home.js';
+import type { Probe } from './profile-probe.js';
 import { type Steps, type TaskLine, Wait } from './wait.js';
 
 /** Options for one thread's object, taken by constructors and by `from`. */
@@ -79,10 +80,16 @@ export abstract class Primitive {
     return wait.run(algorithm(wait));
   }
 
-  /** @internal */
-  awaitTurn<T>(options: WaitOptions | undefined, algorithm: (wait: Wait) => Steps<T>, line?: TaskLine): Promise<T> {
+  /** @internal With a `probe`, a profile counts the wait, and its end as an acquisition. */
+  awaitTurn<T>(
+    options: WaitOptions | undefined,
+    algorithm: (wait: Wait) => Steps<T>,
+    line?: TaskLine,
+    probe?: Probe,
+  ): Promise<T> {
     const wait = new Wait(false, options?.timeoutMs);
-    return wait.runAsync(algorithm(wait), options?.signal, line, () => this.timedOut(wait));
+    const run = (): Promise<T> => wait.runAsync(algorithm(wait), options?.signal, line, () => this.timedOut(wait));
+    return probe === undefined ? run() : probe.runAsync(wait, run);
   }
 
   /**

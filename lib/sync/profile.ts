@@ -12,11 +12,13 @@ export interface Usage {
   readonly acquisitions: number;
   /** The acquisitions that found the lock taken. */
   readonly contended: number;
+  /** The waits that ended without the lock: by a timeout, an abort or an error. A failed try is no wait. */
+  readonly gaveUp: number;
   /** In all. */
   readonly waitMs: number;
   /** In all. */
   readonly holdMs: number;
-  /** Of the contended acquisitions. */
+  /** Of the contended acquisitions, and the waits that gave up. */
   readonly wait: Spread;
   readonly hold: Spread;
 }
@@ -78,12 +80,18 @@ export interface Profile {
   readonly threads: readonly ThreadProfile[];
   /** The longest first. */
   readonly blame: readonly Blame[];
-  /** All contended waits, in buckets that double. */
+  /** All waits, in buckets that double. */
   readonly waits: readonly WaitBucket[];
   /** In order of their start. */
   readonly events: readonly ProfileEvent[];
   /** Events for which a thread's buffer had no room. Counts and totals include them. */
   readonly droppedEvents: number;
+  /** Durations that spreads or blame had no room for. Counts, totals and the longest times include them. */
+  readonly droppedDetails: number;
+  /** Acquisitions of the locks that there was no room to tell apart. `locks` has them as one, `(other locks)`. */
+  readonly untrackedAcquisitions: number;
+  /** Threads that there was no room for. Nothing that they did is counted. */
+  readonly droppedThreads: number;
   /** Whether only a sample of uncontended holds was timed. If so, hold times are estimates and the timeline has gaps. */
   readonly holdsAreSampled: boolean;
 }

@@ -101,10 +101,7 @@ export class RawMutex {
 
   /** A number that is the same for this lock in every thread, and differs between locks. */
   get key(): number {
-    const key = Atomics.load(this.words, this.at + KEY);
-    if (key !== 0) return key;
-    const fresh = this.threads.newKey();
-    return Atomics.compareExchange(this.words, this.at + KEY, 0, fresh) || fresh;
+    return this.threads.keyAt(this.words, this.at + KEY);
   }
 
   /** Takes the lock if it is idle. */

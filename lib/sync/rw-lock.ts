@@ -42,6 +42,10 @@ abstract class Side extends Lock {
     this.seats = seats;
   }
 
+  override get nameInProfile(): string {
+    return `${this.name} (${this.isShared ? 'read' : 'write'})`;
+  }
+
   /** Waits, holding the gate, until this side may go in. False if the time ran out. */
   protected abstract enter(wait: Wait, isRepair: boolean): Steps<boolean>;
 
@@ -104,6 +108,7 @@ abstract class Side extends Lock {
         `${describeThread(environment.thread)} cannot unlock ${this.label}: ${cause}`,
       );
     }
+    this.releasing();
     if (this.checksOrder) noteReleased(this);
   }
 }

@@ -14,11 +14,14 @@ import {
   refusePromise,
   type WaitOptions,
 } from './primitive.js';
-import { type Steps, TaskLine, type Wait } from './wait.js';
+import { Part } from './profile-memory.js';
+import { Probe } from './profile-probe.js';
+import { type Steps, TaskLine, Wait } from './wait.js';
 
-// A semaphore's one word: the free permits, above the WAITED bit.
-const STATE = 0;
-const SEMAPHORE_WORDS = 1;
+// A semaphore's words.
+const STATE = 0; // the free permits, above the WAITED bit
+const KEY = 1; // its identity in profiles, given when first needed
+const SEMAPHORE_WORDS = 2;
 const PERMITS_SHIFT = 1;
 const MAX_PERMITS = 2 ** 30 - 1;
 
@@ -34,6 +37,13 @@ export type SemaphoreHandle = Handle<'Semaphore'>;
 /** A count of permits. Any thread may release one, so they have no owner, and those that a dead thread took stay taken. */
 export class Semaphore extends Primitive {
   readonly #line = new TaskLine();
+  readonly #probe = new Probe(this.site.threads, {
+    extent: Part.whole,
+    isOwnerless: true,
+    keyOf: () => this.site.threads.keyAt(this.site.words, this.site.at + KEY),
+    nameOf: () => this.name,
+    holderOf: () => 0,
+  });
 
   constructor(options: SemaphoreOptions);
   /** @internal */
@@ -64,19 +74,23 @@ export class Semaphore extends Primitive {
   /** Blocks until it has taken a permit. Waiting threads have no order. */
   acquire(options?: WaitOptions): void {
     this.checkBlocking('acquire', options);
-    if (!this.tryAcquire()) this.block(options, (wait) => this.#acquire(wait));
+    if (this.tryAcquire()) return;
+    const wait = new Wait(true, options?.timeoutMs);
+    this.#probe.run(0, wait, this.#acquire(wait));
   }
 
   /** Takes a permit if one is free, and tells whether it did. */
   tryAcquire(): boolean {
-    return this.#take() === undefined;
+    const hasAcquired = this.#take() === undefined;
+    this.#probe.tried(0, hasAcquired);
+    return hasAcquired;
   }
 
   /** Resolves once it has taken a permit. Tasks of one thread queue in order. */
   async acquireAsync(options?: WaitOptions): Promise<void> {
     checkWaitOptions(options);
     if (this.#line.isEmpty && this.tryAcquire()) return;
-    await this.awaitTurn(options, (wait) => this.#acquire(wait), this.#line);
+    await this.awaitTurn(options, (wait) => this.#acquire(wait), this.#line, this.#probe);
   }
 
   /** Adds permits. There may then be more than at the start. */
@@ -140,6 +154,7 @@ export class Semaphore extends Primitive {
 
   *#acquire(wait: Wait): Steps<void> {
     for (let empty = this.#take(); empty !== undefined; empty = this.#take()) {
+      wait.observer?.sees(0);
       yield* this.awaitChange(wait, STATE, empty);
     }
   }

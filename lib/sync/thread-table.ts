@@ -4,11 +4,12 @@ export const MAX_THREAD = 2 ** 27 - 1;
 /*
  * One buffer, in Int32 words:
  *
- *   header     the five words below
+ *   header     the six words below
  *   ids        a word for each record: 0 if never used, -id while thread `id` fills it in, then id
  *   records    RECORD_WORDS for each thread that is alive; an ended thread's record is reused
  *   order log  see lock-order.ts
  *   ended      a bit for each thread id. Node never reuses one, so a bit is never cleared
+ *   recording  see profile-memory.ts
  *
  * Pages cost memory only once they are touched.
  */
@@ -17,11 +18,13 @@ const CAPACITY = 1; // how many records there are
 const USED = 2; // no record at or past this one was ever used
 const NEXT_KEY = 3; // see `newKey`
 const LOG_WORDS = 4; // the size of the order log
+export const PROFILES = 5; // how many profiles are running
 const HEADER_WORDS = 16;
 
 const SIMULATED = 0;
-const LIVE_THREADS = 4096;
+export const LIVE_THREADS = 4096;
 const ORDER_LOG_WORDS = 2 ** 20;
+const RECORDING_WORDS = 20 * 2 ** 20;
 
 /** The words of a thread's record. Only that thread writes them, except for `bell`. */
 export const RECORD = {
@@ -90,19 +93,25 @@ export class ThreadTable {
   }
 
   static create(creator: number): ThreadTable {
-    return ThreadTable.#allocate(creator, LIVE_THREADS, ORDER_LOG_WORDS, MAX_THREAD);
+    return ThreadTable.#allocate(creator, LIVE_THREADS, ORDER_LOG_WORDS, MAX_THREAD, RECORDING_WORDS);
   }
 
   /** A small table that already holds threads 1 to `count`, and that nobody joins. */
   static simulated(count: number): ThreadTable {
-    const table = ThreadTable.#allocate(SIMULATED, count, 0, count);
+    const table = ThreadTable.#allocate(SIMULATED, count, 0, count, 0);
     table.words[USED] = count;
     for (let slot = 0; slot < count; slot++) table.words[HEADER_WORDS + slot] = slot + 1;
     return table;
   }
 
-  static #allocate(creator: number, capacity: number, logWords: number, maxThread: number): ThreadTable {
-    const length = HEADER_WORDS + capacity * (1 + RECORD_WORDS) + logWords + (maxThread >> 5) + 1;
+  static #allocate(
+    creator: number,
+    capacity: number,
+    logWords: number,
+    maxThread: number,
+    recordingWords: number,
+  ): ThreadTable {
+    const length = HEADER_WORDS + capacity * (1 + RECORD_WORDS) + logWords + (maxThread >> 5) + 1 + recordingWords;
     const words = new Int32Array(new SharedArrayBuffer(length * Int32Array.BYTES_PER_ELEMENT));
     words[CREATOR] = creator;
     words[CAPACITY] = capacity;
@@ -129,9 +138,22 @@ export class ThreadTable {
     return this.words.subarray(this.#logAt, this.#endedAt);
   }
 
+  /** Where a profile of the table's locks is written. A simulated table has none, and is never profiled. */
+  get recording(): Int32Array<SharedArrayBuffer> {
+    return this.words.subarray(-RECORDING_WORDS);
+  }
+
   /** A number, never 0, that tells one lock from all others in every thread. */
   newKey(): number {
     return (Atomics.add(this.words, NEXT_KEY, 1) + 1) | 0 || this.newKey();
+  }
+
+  /** The key in a shared word, which gets a new one if it is still 0. */
+  keyAt(words: Int32Array, at: number): number {
+    const key = Atomics.load(words, at);
+    if (key !== 0) return key;
+    const fresh = this.newKey();
+    return Atomics.compareExchange(words, at, 0, fresh) || fresh;
   }
 
   recordAt(slot: number): number {

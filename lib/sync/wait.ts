@@ -29,6 +29,8 @@ export class Wait {
   waitedMs = 0;
   /** Whether the algorithm should now make its slow checks, as it should before giving up. */
   isRecheck: boolean;
+  /** Told of each holder that the algorithm sees. */
+  observer: { sees(holder: number): void } | undefined;
   #startMs: number | undefined;
   #round = 0;
   #nextRecheckMs = RECHECK_MS;
@@ -63,6 +65,7 @@ export class Wait {
    * `ERR_DEADLOCK` if that closes a cycle.
    */
   blockedBy(holder: number, lock: { readonly label: string }, listHolders?: () => number[]): void {
+    this.observer?.sees(holder);
     if (!this.isRecheck || !this.blocks || Number.isFinite(this.timeoutMs) || !environment.detectDeadlocks) return;
     this.#watch ??= new DeadlockWatch(lock.label);
     this.#watch.report((listHolders && likeliestBlocker(listHolders())) ?? holder);
