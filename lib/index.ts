@@ -25,6 +25,7 @@ export type { CellSummary, StrategySummary, SweepSummary } from './scheduler/swe
 export { sweep } from './scheduler/sweep/sweep.js';
 export type { ScriptOptions } from './scheduler/trade-options.js';
 export { defineLock, type LockDefinition } from './sync/define-lock.js';
+export type { LockProfile, Profile, ThreadProfile } from './sync/profile.js';
 export { createPool, type Pool, type PoolOptions } from './threads/pool.js';
 export type { Audit } from './world/audit.js';
 export type { CommandOutcome } from './world/commands.js';

@@ -11,7 +11,8 @@ With no player flags, it asks who plays.
 Examples:
   chestlock play --robots 4
   chestlock play --human Me --player Bo=greedy --player Cy=./my-robot.js
-  chestlock play --places 2 --robots 8 --moves 300000 --lock none`;
+  chestlock play --places 2 --robots 8 --moves 300000 --lock none
+  chestlock play --robots 4 --moves 100000 --profile --report game.html`;
 
 /** Splits `NAME=STRATEGY`. The first character always belongs to the name, so even `=1+1` can be one. */
 export function parsePlayer(text: string): PlayerOptions {
@@ -51,6 +52,10 @@ export function addPlayCommand(program: Command): void {
     .option('--narrate', 'have robots tell their moves (default: when a human plays at a terminal)')
     .option('--no-narrate', 'keep them quiet')
     .option('--move-timeout-ms <ms>', 'end a player whose move runs longer; 0 is no limit (default: 10000)', duration)
+    .option('--profile', 'show which locks players waited for, and who made them wait')
+    .option('--trace <file>', 'profile, and write a trace for Perfetto')
+    .option('--report <file>', 'profile, and write an HTML page')
+    .option('--events', "profile, and keep every wait and hold in --json's profile")
     .option('--json', "print the result as JSON; players' lines go to stderr")
     .addHelpText('after', EXAMPLES)
     .action(async (flags: PlayFlags) => (await import('./play-game.js')).play(named, flags));

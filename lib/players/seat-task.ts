@@ -29,6 +29,8 @@ export interface GameHandle {
   readonly rules: string | undefined;
   readonly terminalLock: MutexHandle;
   readonly ring: RingHandle;
+  /** When profiling: the words of the game's own recording. */
+  readonly recording: Int32Array<SharedArrayBuffer> | undefined;
 }
 
 export interface SeatedPlayer {

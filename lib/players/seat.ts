@@ -2,6 +2,7 @@
 import { threadId } from 'node:worker_threads';
 import { type Endpoint, wrap } from 'comlink';
 import { toErrorData } from '../errors.js';
+import { recordInto } from '../sync/profile-switch.js';
 import type { Engine } from '../world/engine.js';
 import { Activity, Board, clock } from './board.js';
 import { Player } from './player.js';
@@ -68,9 +69,11 @@ export async function playSeat(task: SeatTask): Promise<SeatResult> {
   const seeded = baton && new SeededSeat(seat);
   const around = { settings: game.settings, board, seat, terminal: new SharedTerminal(game, host, seat, seeded) };
   let players: Player[] = [];
+  let stopRecording: (() => void) | undefined;
   try {
     players = await loadPlayers(task, await connectSeat(game, seat, seeded), around, host);
     for (const player of players) await player.setUp();
+    stopRecording = game.recording && recordInto(game.recording, task.seat);
     seat.activity = Activity.blocked;
     board.arrive(task.seat);
     board.waitForStart();
@@ -83,6 +86,7 @@ export async function playSeat(task: SeatTask): Promise<SeatResult> {
     seeded?.leave();
     seat.activity = Activity.excused;
     for (const player of players) player.leave();
+    stopRecording?.();
     port.close();
     await flushConsole();
   }

@@ -1,6 +1,7 @@
 // The `seeded` schedule: threads run one at a time on the baton, and the seed decides at each lock operation whether
 // another goes next. Under lock `none` there are no such operations to speak of, so every access to the store is one.
 import { joinBaton, type Seat, type SeededBatonHandle } from '../baton/seeded.js';
+import { asOneWait } from '../sync/profile-probe.js';
 import type { WorldLocks } from '../world/locks.js';
 import { Store } from '../world/store.js';
 import { Activity, type SeatRecord } from './board.js';
@@ -43,11 +44,13 @@ export class SeededSeat {
    */
   retry(attempt: () => boolean, timeoutMs = Number.POSITIVE_INFINITY): boolean {
     const deadline = this.#now() + timeoutMs;
-    while (!attempt()) {
-      if (this.#now() >= deadline) return false;
-      this.point();
-    }
-    return true;
+    return asOneWait(() => {
+      while (!attempt()) {
+        if (this.#now() >= deadline) return false;
+        this.point();
+      }
+      return true;
+    });
   }
 
   #now(): number {

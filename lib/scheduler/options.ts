@@ -61,6 +61,8 @@ export interface SimulateOptions {
   readonly moveTimeoutMs?: number;
   /** How many items the world can come to hold. Default: room for up to 10,000 more than it starts with. */
   readonly maxItems?: number;
+  /** Whether to record what the locks do, for the result's `locks` and `profile`. Default: false. */
+  readonly profile?: boolean;
   /** Ends the game early. The result then has `cancelled` and the standings so far. */
   readonly signal?: AbortSignal;
   /** Where answers come from. Default: stdin. */

@@ -39,6 +39,7 @@ const OPTION_NAMES: readonly (keyof SimulateOptions)[] = [
   'narrate',
   'moveTimeoutMs',
   'maxItems',
+  'profile',
   'signal',
   'input',
   'output',
@@ -57,11 +58,12 @@ function checkDuration(name: string, value: unknown): number {
 /** Checks the options that are used before the settings are worked out, and that no other is unknown. */
 export function checkOptions(options: SimulateOptions): void {
   checkKeys('the options of simulate()', options, OPTION_NAMES);
-  const { signal, input, output, narrate } = options;
+  const { signal, input, output, narrate, profile } = options;
   if (signal !== undefined && !(signal instanceof AbortSignal)) throw invalidOption('signal', 'an AbortSignal', signal);
   if (input !== undefined && typeof input?.pause !== 'function') throw invalidOption('input', 'a Readable', input);
   if (output !== undefined && typeof output?.write !== 'function') throw invalidOption('output', 'a Writable', output);
   if (narrate !== undefined && typeof narrate !== 'boolean') throw invalidOption('narrate', 'true or false', narrate);
+  if (profile !== undefined && typeof profile !== 'boolean') throw invalidOption('profile', 'true or false', profile);
 }
 
 function scheduleOf({ schedule = 'free' }: SimulateOptions): Settings['schedule'] {

@@ -5,6 +5,7 @@ import { checkDefinition } from '../world/check-definition.js';
 import type { WorldDefinition } from '../world/definition.js';
 import { loadWorld } from '../world-files/load-world.js';
 import type { Schedule, Settings, SimulateOptions } from './options.js';
+import { GameProfiler } from './profile.js';
 import { collectResult, type GameResult } from './result.js';
 import { checkOptions, seatCount, settingsFor } from './settings.js';
 import { buildStage, type Stage } from './stage.js';
@@ -51,20 +52,32 @@ async function supervise(
   return collectResult(stage, settings, supervisor.errors, signal?.aborted ?? false);
 }
 
+/** Called with a game's stage before play. The function that it returns is called before the stage is given back. */
+export type StageWatcher = (stage: Stage, settings: Settings) => () => void;
+
 /** Plays one game with settings that are already checked. */
 export async function playGame(
   pool: ThreadPool,
   definition: WorldDefinition,
   settings: Settings,
   options: SimulateOptions,
+  watcher?: StageWatcher,
 ): Promise<GameResult> {
   // Threads first: they start while the world is built, and a game that has to queue for them holds no memory.
   const lanes = await pool.reserve(seatCount(settings), options.signal);
   let stage: Stage | undefined;
+  let profiler: GameProfiler | undefined;
+  let unwatch: (() => void) | undefined;
   try {
-    stage = await buildStage(settings, definition, pool.memory);
-    return await supervise(stage, lanes, settings, options);
+    profiler = options.profile ? new GameProfiler() : undefined;
+    stage = await buildStage(settings, definition, pool.memory, profiler?.words);
+    profiler?.start(stage);
+    unwatch = watcher?.(stage, settings);
+    const result = await supervise(stage, lanes, settings, options);
+    return profiler?.addTo(result, stage) ?? result;
   } finally {
+    unwatch?.();
+    profiler?.dispose();
     stage?.dispose();
     pool.release(lanes);
   }
@@ -75,9 +88,17 @@ export async function playGame(
  * goes wrong in play is in the result: a `failed` player, or an `audit` that isn't `ok`.
  */
 export async function simulate(options: SimulateOptions): Promise<GameResult> {
+  return simulateWatched(options, undefined);
+}
+
+/** `simulate`, for a caller that looks on. */
+export async function simulateWatched(
+  options: SimulateOptions,
+  watcher: StageWatcher | undefined,
+): Promise<GameResult> {
   checkOptions(options);
   return withPool(options.pool, async (pool) => {
     const definition = await worldOrBundled(options.world);
-    return playGame(pool, definition, settingsFor(options, definition, pool.capacity), options);
+    return playGame(pool, definition, settingsFor(options, definition, pool.capacity), options, watcher);
   });
 }

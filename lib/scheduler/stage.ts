@@ -11,7 +11,7 @@ import { buildWorld } from '../world/build.js';
 import type { WorldDefinition } from '../world/definition.js';
 import { connect, type Engine } from '../world/engine.js';
 import { type Layout, registryLock } from '../world/layout.js';
-import { createLocks, LOCK_MODES, type LockMode } from '../world/locks.js';
+import { createLocks, LOCK_MODES, type LockMode, type WorldLocks } from '../world/locks.js';
 import { UserLocks } from '../world/user-locks.js';
 import type { Settings } from './options.js';
 import { isHuman } from './settings.js';
@@ -24,6 +24,8 @@ export interface Stage {
   readonly baton: SeededBaton | undefined;
   /** The main thread's connection, for reclaiming after a death and for the result. It takes no lock. */
   readonly engine: Engine;
+  /** The main thread's view of the world's locks. */
+  readonly locks: WorldLocks;
   /** The players of each seat. */
   readonly seats: readonly (readonly SeatedPlayer[])[];
   /** Gives the locks and the memory back. Every task must have ended. */
@@ -61,7 +63,12 @@ function makeBoard(settings: Settings, seats: Stage['seats'], memory: SpareMemor
   return { board: { buffer, seats: seats.length, players }, ring: { buffer, byteOffset: boardBytes } };
 }
 
-export async function buildStage(settings: Settings, definition: WorldDefinition, memory: SpareMemory): Promise<Stage> {
+export async function buildStage(
+  settings: Settings,
+  definition: WorldDefinition,
+  memory: SpareMemory,
+  recording?: GameHandle['recording'],
+): Promise<Stage> {
   const rules = await loadRules(settings.rules);
   const world = buildWorld(definition, {
     rules,
@@ -82,6 +89,7 @@ export async function buildStage(settings: Settings, definition: WorldDefinition
     // Fair, so that humans take turns at it and a talkative robot can't shut them out.
     terminalLock: new Mutex({ name: 'the terminal', policy: 'fair', backend: 'atomics' }).handle,
     ...makeBoard(settings, seats, memory),
+    recording,
   };
 
   const seating: number[] = [];
@@ -97,5 +105,6 @@ export async function buildStage(settings: Settings, definition: WorldDefinition
     memory.give(handle.board.buffer);
   };
   const baton = schedule === 'seeded' ? SeededBaton.create({ threads: seats.length, seed: settings.seed }) : undefined;
-  return { handle, board, ring, baton, seats, dispose, engine: connect(world, await openGameLocks(handle), rules) };
+  const opened = await openGameLocks(handle);
+  return { handle, board, ring, baton, seats, dispose, locks: opened, engine: connect(world, opened, rules) };
 }
