@@ -91,7 +91,9 @@ export function waitsSection(
   return section(
     'waits',
     title,
-    note('A lock that was free cost no wait, and is not counted. Each bar covers waits twice as long as the one before.'),
+    note(
+      'A lock that was free cost no wait, and is not counted. Each bar covers waits twice as long as the one before.',
+    ),
     element('div', { class: 'controls' }, lockPicker(lockNames, pick), caption),
     box,
     element('details', {}, element('summary', { class: 'note' }, 'As a table'), figures),
