@@ -7,6 +7,7 @@ import { drawMap } from './html-map.js';
 import { renderPage } from './html-shell.js';
 import { packTimeline } from './html-timeline.js';
 import bundle from './page.bundle.js';
+import { describeBottleneck } from './profile-table.js';
 import { type Names, namesOf, shortName } from './trace-events.js';
 import { type ReportSource, readSource } from './trace-source.js';
 
@@ -30,6 +31,13 @@ function blameMatrix({ threads, blame }: Profile, names: Names): BlameMatrix {
     return ids.map((waiter) => caused.reduce((sum, entry) => sum + (entry.waiter === waiter ? entry.waitMs : 0), 0));
   });
   return { threads: { rows: ids.map(names.thread), total: threads.length }, waitMs };
+}
+
+/** A bar has little room for a label, so there a chest's lock goes by the bare name of its place. */
+function timelineNames(profile: Profile, game: GameResult | undefined): Names {
+  const places = new Map<string | undefined, string>(game?.world.places.map(({ id, name }) => [id, name]));
+  const locks = profile.locks.map((lock) => ({ ...lock, name: places.get(lock.place) ?? lock.name }));
+  return namesOf({ ...profile, locks });
 }
 
 function summarise({ standings, totalMoves, settings, cancelled, audit }: GameResult): string {
@@ -66,9 +74,9 @@ export function renderReport(source: ReportSource): string {
   const total = (field: keyof Usage & keyof ReportData['totals']): number =>
     profile.locks.reduce((sum, lock) => sum + lock[field], 0);
   const data: ReportData = {
-    bottleneck: '',
+    bottleneck: describeBottleneck(profile),
     totals: { acquisitions: total('acquisitions'), contended: total('contended'), waitMs: total('waitMs') },
-    timeline: packTimeline(profile, names),
+    timeline: packTimeline(profile, timelineNames(profile, game)),
     locks: excerpt(profile.locks, (lock) => ({ ...lock, name: names.lock(lock.id) })),
     threads: excerpt(profile.threads, (thread) => ({ ...thread, name: names.thread(thread.threadId) })),
     blame: excerpt(profile.blame, ({ holder, waiter, lock, waits, waitMs }) => ({

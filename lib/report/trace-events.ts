@@ -107,18 +107,17 @@ export function handOversOf(spans: readonly Span[]): HandOver[] {
   return handOvers;
 }
 
-/** What the events leave out, in sentences. */
-export function gapsOf({ events, droppedEvents, holdsAreSampled }: Profile): string[] {
-  const gaps: string[] = [];
-  if (droppedEvents > 0) {
-    gaps.push(
+/** What the profile leaves out, in sentences. */
+export function gapsOf(profile: Profile): string[] {
+  const { events, droppedEvents, holdsAreSampled, droppedThreads, untrackedAcquisitions, droppedDetails } = profile;
+  return [
+    droppedEvents > 0 &&
       `The timeline lacks ${figure(droppedEvents)} of ${counted(events.length + droppedEvents, 'event')}: a thread's record ends where its buffer filled. Counts and totals include them.`,
-    );
-  }
-  if (holdsAreSampled) {
-    gaps.push(
-      'Only a sample of the uncontended holds was timed. Hold times are estimates. A thread may have held a lock where the timeline shows none, even between the ends of a hand-over.',
-    );
-  }
-  return gaps;
+    holdsAreSampled &&
+      'Only a sample of the uncontended holds was timed, so hold times are estimates. The timeline lacks the others, even one between the ends of a hand-over.',
+    droppedThreads > 0 && `The profile lacks ${counted(droppedThreads, 'thread')}, for which it had no room.`,
+    untrackedAcquisitions > 0 &&
+      `Some locks, with ${counted(untrackedAcquisitions, 'acquisition')} in all, are shown as one: the profile had no room to tell them apart.`,
+    droppedDetails > 0 && `Distributions and blame lack ${counted(droppedDetails, 'duration')}. Totals include them.`,
+  ].filter((gap) => gap !== false);
 }

@@ -12,7 +12,15 @@ type Shape = ((value: unknown) => boolean) | readonly [Shape] | { readonly [fiel
 const text = (value: unknown): boolean => typeof value === 'string';
 const number = Number.isFinite;
 const SPREAD = { medianMs: number, p99Ms: number, longestMs: number };
-const USAGE = { acquisitions: number, contended: number, waitMs: number, holdMs: number, wait: SPREAD, hold: SPREAD };
+const USAGE = {
+  acquisitions: number,
+  contended: number,
+  gaveUp: number,
+  waitMs: number,
+  holdMs: number,
+  wait: SPREAD,
+  hold: SPREAD,
+};
 const PROFILE: Shape = {
   elapsedMs: number,
   locks: [{ id: number, name: text, fairness: number, ...USAGE }],
@@ -29,6 +37,9 @@ const PROFILE: Shape = {
     },
   ],
   droppedEvents: number,
+  droppedDetails: number,
+  untrackedAcquisitions: number,
+  droppedThreads: number,
 };
 const GAME: Shape = {
   settings: { seed: number, schedule: text, lock: text },

@@ -32,7 +32,7 @@ test("the policy admits the page's own script and style and nothing else, and uP
 });
 
 test('the timeline has every event, with its lock, its holder and its hand-over', () => {
-  const { timeline, game, matrix, totals } = dataOf(renderReport(profileOf(queue)));
+  const { timeline, game, matrix, totals, bottleneck } = dataOf(renderReport(profileOf(queue)));
   expect(timeline.lockNames).toEqual(['L8', 'L9']);
   expect(timeline.tracks[1]).toEqual({
     name: 'T6',
@@ -44,6 +44,7 @@ test('the timeline has every event, with its lock, its holder and its hand-over'
     [0, 0],
   ]);
   expect(totals).toEqual({ acquisitions: 3, contended: 1, waitMs: 1.5 });
+  expect(bottleneck).toMatch(/"L8".*T4/);
   expect(game).toBeUndefined();
 });
 

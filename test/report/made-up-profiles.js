@@ -34,7 +34,7 @@ function spread(events) {
 
 function usage(events) {
   const [waits, holds] = [ofKind(events, 'wait'), ofKind(events, 'hold')];
-  const counts = { acquisitions: holds.length, contended: waits.length };
+  const counts = { acquisitions: holds.length, contended: waits.length, gaveUp: 0 };
   return { ...counts, waitMs: total(waits), holdMs: total(holds), wait: spread(waits), hold: spread(holds) };
 }
 
@@ -67,6 +67,9 @@ export function profileOf(events, { threadNames = {}, lockNames = {}, ...overrid
     })),
     events: events.toSorted((a, b) => a.startMs - b.startMs),
     droppedEvents: 0,
+    droppedDetails: 0,
+    untrackedAcquisitions: 0,
+    droppedThreads: 0,
     holdsAreSampled: false,
     ...overrides,
   };

@@ -121,6 +121,19 @@ test('the trace says what it lacks', () => {
   expect(otherData).toEqual({ format: 1, droppedEvents: 1500, holdsAreSampled: true });
 });
 
+test.each(['droppedThreads', 'untrackedAcquisitions', 'droppedDetails'])('the trace tells of %s', (field) => {
+  const { phase } = read(profileOf([hold(1, 0, 0, 1)], { [field]: 4321 }));
+  expect(phase('i').map(({ name }) => name)).toEqual([expect.stringContaining('4,321')]);
+});
+
+test("a game's trace has a track for each player and a slice for each event", async () => {
+  const result = await simulate({ players: [{ name: 'Ann' }, { name: 'Bob' }], moves: 20, seed: 1, profile: true });
+  const { tracks, slices } = read(result);
+  expect([...tracks.values()]).toEqual(expect.arrayContaining(['Ann', 'Bob']));
+  expect(slices.length).toBeGreaterThan(0);
+  expect(slices).toHaveLength(result.profile.events.length);
+});
+
 describe.each([renderTrace, renderReport])('what %o refuses', (render) => {
   const profile = profileOf([hold(1, 0, 0, 1), hold(1, 0, 1, 2)]);
 

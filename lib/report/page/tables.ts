@@ -27,6 +27,12 @@ const USAGE: readonly Column<Usage>[] = [
   ...spreadColumns('hold'),
 ];
 
+/** Few programs give up on a lock, so that column is there only if some did. */
+function usageColumns({ rows }: Excerpt<Usage>): readonly Column<Usage>[] {
+  const gaveUp: Column<Usage> = { title: 'Gave up', value: (row) => row.gaveUp };
+  return rows.some((row) => row.gaveUp > 0) ? USAGE.toSpliced(2, 0, gaveUp) : USAGE;
+}
+
 function excerptTable<Row>(
   label: string,
   columns: readonly Column<Row>[],
@@ -47,7 +53,7 @@ export function locksSection({ locks }: ReportData): HTMLElement {
       'Locks',
       [
         { title: 'Lock', value: ({ name }) => name },
-        ...USAGE,
+        ...usageColumns(locks),
         { title: 'Fairness', value: ({ fairness }) => fairness, format: (fairness) => fairness.toFixed(2) },
       ],
       locks,
@@ -64,7 +70,7 @@ export function threadsSection({ threads }: ReportData): HTMLElement {
       'Threads',
       [
         { title: 'Thread', value: ({ name }) => name },
-        ...USAGE,
+        ...usageColumns(threads),
         { title: 'Wait caused', value: ({ causedWaitMs }) => causedWaitMs, format: duration, hasBar: true },
       ],
       threads,

@@ -25,7 +25,7 @@ function histogram(buckets: readonly WaitBucket[]): ReturnType<typeof chart> {
   return chart(
     'How many waits there were of each length',
     {
-      height: 320,
+      height: 360,
       padding: [10, 28, 0, 0],
       cursor: { drag: { x: false }, y: false, points: { show: false } },
       scales: {

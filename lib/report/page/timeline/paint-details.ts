@@ -1,13 +1,17 @@
 // What is drawn over the bars: names, the running lines and, when there is room, labels and hand-overs.
 import { colour, FONT } from '../theme.js';
 import { LINE_HALF, laneHeight, laneTop, middleOf, type Scene, visibleRows, xOf } from './scene.js';
-import type { Span } from './spans.js';
+import type { Lane, Span } from './spans.js';
+import { lengthOf } from './tracks.js';
+import type { View } from './view.js';
 
 type Context = CanvasRenderingContext2D;
 
-/** Spans are told apart, and hand-overs drawn, if a lane has at least this many pixels for each. */
-const PIXELS_PER_SPAN = 8;
-const MOST_ARROWS = 150;
+/** A span of this many pixels is marked off from its neighbours. */
+const NARROWEST_EDGED = 5;
+/** Async waits overlap, so any number can be wide. Only the latest are marked off. */
+const MOST_EDGED = 300;
+const MOST_ARROWS = 50;
 const NARROWEST_LABEL = 44;
 const LOWEST_LABEL = 13;
 
@@ -33,6 +37,21 @@ function paintRows(context: Context, scene: Scene): void {
   }
 }
 
+/** The longest stretch in view of the span at `at` that none of the later spans lies over. */
+function longestFree(spans: readonly Span[], at: number, { fromNs, toNs }: View): Pick<Span, 'startNs' | 'endNs'> {
+  const span = spans[at] as Span;
+  const lastNs = Math.min(span.endNs, toNs);
+  let startNs = Math.max(span.startNs, fromNs);
+  let longest = { startNs, endNs: startNs };
+  for (let next = at + 1; startNs < lastNs; next++) {
+    const over = spans[next] ?? { startNs: lastNs, endNs: lastNs };
+    const free = { startNs, endNs: Math.min(over.startNs, lastNs) };
+    if (lengthOf(free) > lengthOf(longest)) longest = free;
+    startNs = Math.max(startNs, over.endNs);
+  }
+  return longest;
+}
+
 function paintLabels(context: Context, scene: Scene, row: number, spans: readonly Span[], fill: string): void {
   const height = laneHeight(scene);
   const [card, ink] = [colour('card'), colour('on-bar')];
@@ -40,10 +59,10 @@ function paintLabels(context: Context, scene: Scene, row: number, spans: readonl
     const top = laneTop(scene, row, span.kind);
     const [left, right] = [xOf(scene, span.startNs), xOf(scene, span.endNs)];
     context.fillStyle = card;
-    if (right - left >= 4) for (const x of [left, right]) context.fillRect(x - 0.5, top, 1, height);
-    // A label ends where a span inside this one starts.
-    const start = Math.max(left, scene.gutter) + 4;
-    const room = Math.min(right, xOf(scene, spans[at + 1]?.startNs ?? span.endNs)) - start - 4;
+    for (const x of [left, right]) context.fillRect(x - 0.5, top, 1, height);
+    const free = longestFree(spans, at, scene.view);
+    const start = xOf(scene, free.startNs) + 4;
+    const room = xOf(scene, free.endNs) - start - 4;
     if (room < NARROWEST_LABEL || height < LOWEST_LABEL) continue;
     const label = fitted(context, scene.lockNames[span.lock] as string, room);
     context.fillStyle = fill;
@@ -55,19 +74,19 @@ function paintLabels(context: Context, scene: Scene, row: number, spans: readonl
 
 function paintHandOvers(context: Context, scene: Scene): void {
   const { view, tracks } = scene;
-  const holdsInView = tracks.reduce((sum, { holds }) => sum + holds.countWithin(view.fromNs, view.toNs), 0);
-  if (holdsInView > MOST_ARROWS) return;
-  const handOvers = tracks.flatMap(({ holds }, row) =>
-    holds
+  if (tracks.reduce((sum, { handOvers }) => sum + handOvers.countWithin(view.fromNs, view.toNs), 0) > MOST_ARROWS)
+    return;
+  const arrows = tracks.flatMap(({ handOvers }, row) =>
+    handOvers
       .within(view.fromNs, view.toNs)
-      .filter(({ other, startNs, delayNs }) => other >= 0 && startNs - delayNs >= view.fromNs)
+      .filter(({ startNs, delayNs }) => startNs - delayNs >= view.fromNs)
       .map((span) => ({ row, span })),
   );
   const yOf = (row: number): number => laneTop(scene, row, 'hold') + laneHeight(scene) / 2;
   context.strokeStyle = colour('ink');
   context.lineWidth = 1;
   context.beginPath();
-  for (const { row, span } of handOvers) {
+  for (const { row, span } of arrows) {
     const [fromX, fromY] = [xOf(scene, span.startNs - span.delayNs), yOf(span.other)];
     const [x, y] = [xOf(scene, span.startNs), yOf(row)];
     const angle = Math.atan2(y - fromY, x - fromX);
@@ -100,11 +119,12 @@ export function paintDetails(context: Context, scene: Scene): void {
   context.beginPath();
   context.rect(gutter, 0, width - gutter, height);
   context.clip();
-  const most = (width - gutter) / PIXELS_PER_SPAN;
+  const leastNs = (NARROWEST_EDGED * view.lengthNs) / (width - gutter);
+  const edged = (lane: Lane): Span[] => lane.within(view.fromNs, view.toNs, leastNs).slice(-MOST_EDGED);
   const [wait, hold] = [colour('wait'), colour('hold')];
   for (const [row, { waits, holds }] of visibleRows(scene)) {
-    paintLabels(context, scene, row, waits.within(view.fromNs, view.toNs, most), wait);
-    paintLabels(context, scene, row, holds.within(view.fromNs, view.toNs, most), hold);
+    paintLabels(context, scene, row, edged(waits), wait);
+    paintLabels(context, scene, row, edged(holds), hold);
   }
   paintHandOvers(context, scene);
   paintMark(context, scene);

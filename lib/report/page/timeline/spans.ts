@@ -74,15 +74,19 @@ export class Lane {
     return end - first;
   }
 
-  /** The spans that touch a stretch of time, or none if there are more than `most`. */
-  within(fromNs: number, toNs: number, most = Number.POSITIVE_INFINITY): Span[] {
+  /** The spans that touch a stretch of time and last at least `leastNs`. */
+  within(fromNs: number, toNs: number, leastNs = 0): Span[] {
     const [first, end] = this.#range(fromNs, toNs);
     const found: Span[] = [];
     for (let at = first; at < end; at++) {
       const span = this.spans[at] as Span;
-      if (span.endNs >= fromNs && found.push(span) > most) return [];
+      if (span.endNs >= fromNs && span.endNs - span.startNs >= leastNs) found.push(span);
     }
     return found;
+  }
+
+  filter(keeps: (span: Span) => boolean): Lane {
+    return new Lane(this.spans.filter(keeps));
   }
 
   /** Cuts a stretch of time into equal columns, and adds to each the share of it that lies in any span. */

@@ -6,6 +6,8 @@ export interface Track {
   readonly name: string;
   readonly waits: Lane;
   readonly holds: Lane;
+  /** The holds that another thread handed over. */
+  readonly handOvers: Lane;
   /** From its first event to its last. Outside that, nothing is known of it. With no events, the start is infinite. */
   readonly startNs: number;
   readonly endNs: number;
@@ -22,14 +24,20 @@ export function readTracks({ tracks }: TimelineData): Track[] {
     const waits = new Lane(unpack('wait', track.waits));
     const holds = new Lane(unpack('hold', track.holds));
     const startNs = Math.min(...[waits, holds].map(({ spans }) => spans[0]?.startNs ?? Number.POSITIVE_INFINITY));
-    return { name: track.name, waits, holds, startNs, endNs: Math.max(waits.endNs, holds.endNs) };
+    const handOvers = holds.filter(({ other }) => other >= 0);
+    return { name: track.name, waits, holds, handOvers, startNs, endNs: Math.max(waits.endNs, holds.endNs) };
   });
 }
 
 /** The same tracks with the waits and holds of one lock. */
 export function onlyLock(tracks: readonly Track[], lock: number): Track[] {
-  const narrow = ({ spans }: Lane): Lane => new Lane(spans.filter((span) => span.lock === lock));
-  return tracks.map((track) => ({ ...track, waits: narrow(track.waits), holds: narrow(track.holds) }));
+  const narrow = (lane: Lane): Lane => lane.filter((span) => span.lock === lock);
+  return tracks.map((track) => ({
+    ...track,
+    waits: narrow(track.waits),
+    holds: narrow(track.holds),
+    handOvers: narrow(track.handOvers),
+  }));
 }
 
 export function lengthOf({ startNs, endNs }: Pick<Span, 'startNs' | 'endNs'>): number {
