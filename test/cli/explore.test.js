@@ -1,24 +1,9 @@
-import { execFile } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
+import { chestlock } from './chestlock.js';
 
-const ROOT = fileURLToPath(new URL('../..', import.meta.url));
-const PROGRAM = `import { Command } from 'commander';
-  import { addExploreCommand } from './dist/lib/cli/explore.js';
-  const program = new Command();
-  addExploreCommand(program);
-  await program.parseAsync(['explore', ...process.argv.slice(1)], { from: 'user' });`;
-
-function run(...words) {
-  return new Promise((resolve) => {
-    execFile(
-      process.execPath,
-      ['--input-type=module', '-e', PROGRAM, '--', ...words],
-      { cwd: ROOT },
-      (error, stdout, stderr) => resolve({ code: error?.code ?? 0, stdout, stderr }),
-    );
-  });
-}
+const cwd = fileURLToPath(new URL('../..', import.meta.url));
+const run = (...words) => chestlock(['explore', ...words], '', { cwd });
 
 test('a bug exits 1, and prints the command that replays it', async () => {
   const found = await run('examples/scenarios/sctbench/deadlock01.js');
