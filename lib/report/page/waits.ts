@@ -9,6 +9,8 @@ import { table } from './table.js';
 import { colour } from './theme.js';
 import { lengthOf, type Track } from './timeline/tracks.js';
 
+const FEWEST_BUCKETS = 8;
+
 /** The profile has exact buckets only for all locks together. One lock's are counted from the timeline. */
 function bucketsOfLock(buckets: readonly WaitBucket[], tracks: readonly Track[], lock: number): WaitBucket[] {
   const counted = buckets.map(({ belowMs }) => ({ belowMs, count: 0 }));
@@ -19,9 +21,16 @@ function bucketsOfLock(buckets: readonly WaitBucket[], tracks: readonly Track[],
   return counted;
 }
 
+/** Adds empty buckets, so that one or two bars don't fill the chart. */
+function padded(buckets: WaitBucket[]): WaitBucket[] {
+  while (buckets.length < FEWEST_BUCKETS)
+    buckets.push({ belowMs: 2 * (buckets.at(-1) as WaitBucket).belowMs, count: 0 });
+  return buckets;
+}
+
 function histogram(buckets: readonly WaitBucket[]): ReturnType<typeof chart> {
   // Bucket n lies between n and n + 1 on the axis.
-  const edge = (at: number): string => duration(buckets[at - 1]?.belowMs ?? (buckets[0] as WaitBucket).belowMs / 2);
+  const edge = (at: number): string => (at === 0 ? '' : duration(buckets[at - 1]?.belowMs ?? 0));
   return chart(
     'How many waits there were of each length',
     {
@@ -37,7 +46,7 @@ function histogram(buckets: readonly WaitBucket[]): ReturnType<typeof chart> {
           size: 34,
           space: 64,
           incrs: [1, 2, 3, 4, 6, 8, 16],
-          values: (_plot, edges) => edges.map((at) => (at === 0 ? '' : edge(at))),
+          values: (_plot, edges) => edges.map(edge),
         }),
         axis({ size: 64, incrs: WHOLE_STEPS }),
       ],
@@ -65,7 +74,7 @@ export function waitsSection(
   const title = 'How long waits took';
   const isUsed = (bucket: WaitBucket): boolean => bucket.count > 0;
   if (!all.some(isUsed)) return section('waits', title, note('Nobody waited.'));
-  const buckets = all.slice(all.findIndex(isUsed), all.findLastIndex(isUsed) + 1);
+  const buckets = padded(all.slice(Math.max(0, all.findIndex(isUsed) - 1), all.findLastIndex(isUsed) + 1));
   const { box, plot } = histogram(buckets);
   const caption = element('span', { class: 'note' });
   const figures = element('div');

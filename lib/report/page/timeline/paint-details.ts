@@ -55,11 +55,17 @@ function longestFree(spans: readonly Span[], at: number, { fromNs, toNs }: View)
 function paintLabels(context: Context, scene: Scene, row: number, spans: readonly Span[], fill: string): void {
   const height = laneHeight(scene);
   const [card, ink] = [colour('card'), colour('on-bar')];
+  // The edges of many overlapping spans would rub out their bar, so each stretch of it gets one at most.
+  const edged = new Set<number>();
   for (const [at, span] of spans.entries()) {
     const top = laneTop(scene, row, span.kind);
     const [left, right] = [xOf(scene, span.startNs), xOf(scene, span.endNs)];
     context.fillStyle = card;
-    for (const x of [left, right]) context.fillRect(x - 0.5, top, 1, height);
+    for (const x of [left, right]) {
+      const stretch = Math.floor(x / NARROWEST_EDGED);
+      if (!edged.has(stretch)) context.fillRect(x - 0.5, top, 1, height);
+      edged.add(stretch);
+    }
     const free = longestFree(spans, at, scene.view);
     const start = xOf(scene, free.startNs) + 4;
     const room = xOf(scene, free.endNs) - start - 4;
