@@ -60,7 +60,7 @@ export const PLANTED_BUGS = [
   },
   {
     bug: 'the last reader leaves without a word',
-    was: 'this.seats.announceVacancy();',
+    was: /(?<=!== 0\) )this\.seats\.announceVacancy\(\);/,
     becomes: ';',
     data: 'RwLock, two readers',
     kind: 'deadlock',
