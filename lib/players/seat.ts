@@ -69,11 +69,11 @@ export async function playSeat(task: SeatTask): Promise<SeatResult> {
   const seeded = baton && new SeededSeat(seat);
   const around = { settings: game.settings, board, seat, terminal: new SharedTerminal(game, host, seat, seeded) };
   let players: Player[] = [];
-  let stopRecording: (() => void) | undefined;
+  const recording = game.recording && recordInto(game.recording, task.seat);
   try {
     players = await loadPlayers(task, await connectSeat(game, seat, seeded), around, host);
     for (const player of players) await player.setUp();
-    stopRecording = game.recording && recordInto(game.recording, task.seat);
+    recording?.begin();
     seat.activity = Activity.blocked;
     board.arrive(task.seat);
     board.waitForStart();
@@ -86,7 +86,7 @@ export async function playSeat(task: SeatTask): Promise<SeatResult> {
     seeded?.leave();
     seat.activity = Activity.excused;
     for (const player of players) player.leave();
-    stopRecording?.();
+    recording?.end();
     port.close();
     await flushConsole();
   }

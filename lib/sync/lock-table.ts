@@ -71,11 +71,11 @@ export class LockTable {
 
   /** Takes a lock if nobody holds it or waits for it. A dead owner goes unnoticed: `lockFor(index, 0)` looks. */
   tryLock(index: number): boolean {
-    const state = this.#grab(index);
-    const hasAcquired =
-      state === 0 || ((state & OWNER) === 0 && this.#lockAt(index).tryAcquire(() => false) !== TIMED_OUT);
-    if (hasAcquired && this.#isProfiled) this.#probe.acquired(index);
-    return hasAcquired;
+    // Here and below, the usual case comes first and alone, so that it stays small enough to be inlined.
+    const address = this.#address;
+    if (address < 0 || isHomeProfiled()) return this.#finishTry(index, this.#grab(index));
+    const state = compareAndSwap(address + index * LOCK_BYTES, 0, THIS_THREAD);
+    return state === 0 || this.#finishTry(index, state);
   }
 
   lock(index: number): void {
@@ -84,17 +84,17 @@ export class LockTable {
 
   /** False if the time ran out. With 0 it never sleeps. */
   lockFor(index: number, timeoutMs: number): boolean {
-    const state = this.#grab(index);
-    if (state !== 0) return this.#lockSlowly(index, timeoutMs, state & OWNER);
-    if (this.#isProfiled) this.#probe.acquired(index);
-    return true;
+    const address = this.#address;
+    if (address < 0 || isHomeProfiled()) return this.#finishLock(index, timeoutMs, this.#grab(index));
+    const state = compareAndSwap(address + index * LOCK_BYTES, 0, THIS_THREAD);
+    return state === 0 || this.#finishLock(index, timeoutMs, state);
   }
 
   unlock(index: number): void {
-    if (this.#isProfiled) this.#probe.releasing(index);
     const address = this.#address;
-    if (address >= 0 && compareAndSwap(address + index * LOCK_BYTES, THIS_THREAD, 0) === THIS_THREAD) return;
-    this.#lockAt(index).release();
+    if (address < 0 || isHomeProfiled()) this.#unlockSlowly(index);
+    else if (compareAndSwap(address + index * LOCK_BYTES, THIS_THREAD, 0) !== THIS_THREAD)
+      this.#lockAt(index).release();
   }
 
   /** Frees every lock of a thread that has ended. Any number of threads may do so at once, or die doing so. */
@@ -112,8 +112,24 @@ export class LockTable {
     this.#mustGiveBack = false;
   }
 
-  get #isProfiled(): boolean {
-    return this.#address >= 0 ? isHomeProfiled() : isProfiled(this.#site.threads);
+  #finishTry(index: number, state: number): boolean {
+    const hasAcquired =
+      state === 0 || ((state & OWNER) === 0 && this.#lockAt(index).tryAcquire(() => false) !== TIMED_OUT);
+    if (hasAcquired && isProfiled(this.#site.threads)) this.#probe.acquired(index);
+    return hasAcquired;
+  }
+
+  #finishLock(index: number, timeoutMs: number, state: number): boolean {
+    if (state !== 0) return this.#lockSlowly(index, timeoutMs, state & OWNER);
+    if (isProfiled(this.#site.threads)) this.#probe.acquired(index);
+    return true;
+  }
+
+  #unlockSlowly(index: number): void {
+    if (isProfiled(this.#site.threads)) this.#probe.releasing(index);
+    const address = this.#address;
+    if (address >= 0 && compareAndSwap(address + index * LOCK_BYTES, THIS_THREAD, 0) === THIS_THREAD) return;
+    this.#lockAt(index).release();
   }
 
   #peek(index: number): number {

@@ -1,6 +1,6 @@
 import { describeValue, InputError, LockError } from '../errors.js';
 import type { Site } from './handle.js';
-import { describeThread, nodeThreadIdOf } from './home.js';
+import { describeThread, homeThreads, nodeThreadIdOf } from './home.js';
 import { beginTaking, noteHeld } from './lock-order.js';
 import {
   checkCallback,
@@ -15,7 +15,7 @@ import {
 } from './primitive.js';
 import { Part } from './profile-memory.js';
 import { Probe } from './profile-probe.js';
-import { isProfiled } from './profile-switch.js';
+import { isHomeProfiled, isProfiled } from './profile-switch.js';
 import { type OnDeadOwner, type RawMutex, TIMED_OUT } from './raw-mutex.js';
 import { type Steps, TaskLine, Wait } from './wait.js';
 
@@ -61,6 +61,8 @@ export abstract class Lock extends Primitive {
   readonly raw: RawMutex;
   /** @internal */
   readonly checksOrder: boolean;
+  /** Saves two loads in each lock and unlock, which would show. */
+  readonly #usesHomeTable: boolean = false;
   #line: TaskLine | undefined;
   #madeProbe: Probe | undefined;
 
@@ -68,6 +70,7 @@ export abstract class Lock extends Primitive {
   constructor(kind: string, site: Site, options: OrderOptions, createRaw: (lock: Lock) => RawMutex) {
     super(kind, site, options);
     this.raw = createRaw(this);
+    this.#usesHomeTable = site.threads === homeThreads;
     this.checksOrder = checksOrder(options);
   }
 
@@ -108,7 +111,7 @@ export abstract class Lock extends Primitive {
 
   /** @internal Must come before each release. */
   releasing(): void {
-    if (isProfiled(this.site.threads)) this.#probe.releasing(0);
+    if (this.#usesHomeTable ? isHomeProfiled() : isProfiled(this.site.threads)) this.#probe.releasing(0);
   }
 
   /** Blocks until this thread holds the lock. On the main thread it throws, unless `blockMainThread` is set. */
@@ -226,7 +229,7 @@ export abstract class Lock extends Primitive {
 
   #grabNoted(blocks: boolean): boolean {
     if (!this.grab(blocks)) return false;
-    if (isProfiled(this.site.threads)) this.#probe.acquired(0);
+    if (this.#usesHomeTable ? isHomeProfiled() : isProfiled(this.site.threads)) this.#probe.acquired(0);
     return true;
   }
 

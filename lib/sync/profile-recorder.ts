@@ -81,8 +81,7 @@ export class Recorder {
   enter(): boolean {
     const words = this.#words;
     words[this.#busyAt] = THIS_THREAD;
-    const serial = words[Header.serial] as number;
-    if (serial !== this.serial) this.#join(serial);
+    if (words[Header.serial] !== this.serial) this.join();
     if (this.#thread !== 0) return true;
     this.leave();
     return false;
@@ -90,6 +89,32 @@ export class Recorder {
 
   leave(): void {
     this.#words[this.#busyAt] = 0;
+  }
+
+  /** Keeps a new recorder out of the running profile until `join`. */
+  standAside(): void {
+    this.serial = this.#words[Header.serial] as number;
+  }
+
+  /** Starts afresh, in the profile that is now running, if one is. */
+  join(): void {
+    const words = this.#words;
+    const serial = words[Header.serial] as number;
+    this.serial = serial;
+    this.holdCount = 0;
+    this.#isOutOfRows = false;
+    this.#left.fill(0);
+    for (const map of [this.#tallies, this.#waitCells, this.#holdCells, this.#blameCells]) map.clear();
+    this.#thread = serial && this.recording.claim(Shelf.threads, ThreadWord.size);
+    if (this.#thread === 0) {
+      if (serial !== 0) Atomics.add(words, Header.droppedThreads, 1);
+      return;
+    }
+    this.#eventsLeft = words[Header.eventsPerThread] as number;
+    words[this.#thread + ThreadWord.otherLocks + Row.index] = Part.others;
+    words[this.#thread + ThreadWord.otherLocks + Row.thread] = THIS_THREAD;
+    words[this.#thread + ThreadWord.label] = this.#label;
+    words[this.#thread + ThreadWord.thread] = THIS_THREAD;
   }
 
   /** Objects for one lock come and go, as in a pool's tasks, so tallies are kept by key. */
@@ -181,25 +206,6 @@ export class Recorder {
       this.#blameCells.set(holder, cells);
     }
     this.#addToCell(cells.get(row) ?? this.#addCell(Shelf.blame, cells, row, row, holder), waits, ms);
-  }
-
-  #join(serial: number): void {
-    const words = this.#words;
-    this.serial = serial;
-    this.holdCount = 0;
-    this.#isOutOfRows = false;
-    this.#left.fill(0);
-    for (const map of [this.#tallies, this.#waitCells, this.#holdCells, this.#blameCells]) map.clear();
-    this.#thread = serial && this.recording.claim(Shelf.threads, ThreadWord.size);
-    if (this.#thread === 0) {
-      if (serial !== 0) Atomics.add(words, Header.droppedThreads, 1);
-      return;
-    }
-    this.#eventsLeft = words[Header.eventsPerThread] as number;
-    words[this.#thread + ThreadWord.otherLocks + Row.index] = Part.others;
-    words[this.#thread + ThreadWord.otherLocks + Row.thread] = THIS_THREAD;
-    words[this.#thread + ThreadWord.label] = this.#label;
-    words[this.#thread + ThreadWord.thread] = THIS_THREAD;
   }
 
   /** A zeroed entry, or 0 if the shelf is full. */

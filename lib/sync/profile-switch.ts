@@ -40,12 +40,18 @@ export function divertedRecorder(): Recorder | undefined {
   return diverted;
 }
 
-/** Sends what this thread does to an open recording, and to no other, until the returned function is called. */
-export function recordInto(words: Int32Array<SharedArrayBuffer>, label: number): () => void {
-  diverted = new Recorder(new Recording(words), homeThreads, label);
-  // The thread then shows in the profile even if it takes no lock.
-  if (diverted.enter()) diverted.leave();
-  return () => {
-    diverted = undefined;
+/**
+ * Takes this thread out of every other profile until `end`. From `begin` on, what it does goes to this open recording,
+ * in which it shows even if it takes no lock.
+ */
+export function recordInto(words: Int32Array<SharedArrayBuffer>, label: number): { begin(): void; end(): void } {
+  const recorder = new Recorder(new Recording(words), homeThreads, label);
+  recorder.standAside();
+  diverted = recorder;
+  return {
+    begin: () => recorder.join(),
+    end() {
+      diverted = undefined;
+    },
   };
 }
