@@ -1,0 +1,65 @@
+import { expect, test } from 'vitest';
+import { describeBottleneck, profileTable, renderProfile } from '../../dist/lib/report/profile-table.js';
+
+const NONE = { medianMs: 0, p99Ms: 0, longestMs: 0 };
+const USAGE = { acquisitions: 1500, contended: 0, gaveUp: 0, waitMs: 0, holdMs: 0, wait: NONE, hold: NONE };
+
+/** A profile of one second and two threads, with a lock for each of these waits. */
+function profileOf(waits, more = {}) {
+  return {
+    format: 1,
+    elapsedMs: 1000,
+    locks: waits.map((waitMs, id) => ({ ...USAGE, id, name: `chest ${id}`, fairness: 1, waitMs })),
+    threads: ['Ada', 'Bo'].map((name, index) => ({ ...USAGE, threadId: index + 1, name, causedWaitMs: index })),
+    blame: [],
+    waits: [],
+    events: [],
+    droppedEvents: 0,
+    droppedDetails: 0,
+    untrackedAcquisitions: 0,
+    droppedThreads: 0,
+    holdsAreSampled: false,
+    ...more,
+  };
+}
+
+test('the sentence names the worst lock, and who held that one', () => {
+  const blame = [
+    { lock: 1, holder: 1, waiter: 2, waits: 1, waitMs: 300 },
+    { lock: 0, holder: 2, waiter: 1, waits: 1, waitMs: 450 },
+    { lock: 0, holder: 1, waiter: 2, waits: 1, waitMs: 250 },
+  ];
+  expect(describeBottleneck(profileOf([700, 300], { blame }))).toBe(
+    'The bottleneck is "chest 0": threads waited 700 ms for it (70% of all waiting), and Bo held it for 64% of that.',
+  );
+});
+
+test.each([
+  [[], /^No lock was taken/],
+  [[0, 0], /^No contention: nobody waited in 3,000 acquisitions\.$/],
+  [[4], /^No contention to speak of: threads spent 0\.2% of their time waiting/],
+  [Array(10).fill(100), /^No one lock is the bottleneck: threads spent 50% .* had 10% of all waiting\.$/],
+])('waits of %j have no bottleneck', (waits, sentence) => {
+  expect(describeBottleneck(profileOf(waits))).toMatch(sentence);
+});
+
+test('the table shows the worst locks and threads, says what it leaves out, and ends with the sentence', () => {
+  const profile = profileOf([999.9, 0.0123, ...Array(10).fill(0)], { holdsAreSampled: true, untrackedAcquisitions: 7 });
+  const text = renderProfile(profile);
+  expect(text).toMatch(/^chest 0 +1,500 +0 +1 s .*\nchest 1 +1,500 +0 +12\.3 µs /m);
+  expect(text).toMatch(/and 2 more locks\n\nThread .*\nBo .*\nAda /);
+  expect(text).toMatch(/estimated from a sample.*\n.*7 acquisitions/);
+  expect(text.split('\n').at(-1)).toBe(describeBottleneck(profile));
+});
+
+test('names stay text, and the table fits a narrow terminal', () => {
+  const profile = profileOf([500]);
+  profile.locks[0].name = `\x1b[2J\n${'long '.repeat(30)}`;
+  const lines = profileTable(profile, 80);
+  expect(lines.filter((line) => line.includes('\x1b') || line.includes('\n'))).toEqual([]);
+  expect(lines.slice(0, -1).filter((line) => line.length > 80)).toEqual([]);
+});
+
+test('what is no profile is refused', () => {
+  expect(() => renderProfile({})).toThrow(expect.objectContaining({ code: 'ERR_INVALID_PROFILE' }));
+});
