@@ -7,8 +7,8 @@ diners sit round the table with a fork between each pair. Each needs two forks t
 first.
 
 Follow the waits round the table. No two diners take the same two forks in opposite orders, so you won't find this
-deadlock by comparing them in pairs: the circle needs all three. It also needs two ill-timed switches, and each
-further diner adds one. Bigger circles are rarer, but no less final.
+deadlock by comparing them in pairs: the circle needs all three. Yet one ill-timed switch is enough to start it,
+since each diner who then has to wait does so with a fork in hand.
 
 Taking the lower-numbered fork first would fix it, as with the two traders. This fix breaks the circle another way.
 The landlord allows only two chairs, which are the permits of a Semaphore, and two diners can't form a circle of

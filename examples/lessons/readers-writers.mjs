@@ -2,17 +2,17 @@
 Readers against writers: people who only look needn't take turns.
 Lesson 12, on speed. Run: node readers-writers.mjs [--fixed]
 
-Marrow chalks her prices on a board in the Herring Market, and now and then raises them all. Six customers keep
-reading the board, which takes them a millisecond. Nobody may see it half rewritten, and every customer checks that
-they haven't.
+Marrow's clerk chalks the prices on a board in the Herring Market, and now and then raises them all. Six customers
+keep reading the board, which takes them a millisecond. Nobody may see it half rewritten, and every customer checks
+that they haven't.
 
-A Mutex keeps Marrow and the customers apart, but it also keeps the customers from each other, which protects
+A Mutex keeps the clerk and the customers apart, but it also keeps the customers from each other, which protects
 nothing. An RwLock lets in any number of readers or else one writer. In the profile, compare the time spent waiting
-for the board with and without --fixed. What waiting is left is Marrow's doing: once she asks, new readers queue
-behind her, or else an unbroken stream of them would starve her.
+for the board with and without --fixed. What waiting is left comes from the writes: once the clerk asks, new readers
+queue behind him, or else an unbroken stream of them would starve him.
 
 The gain needs reads that are long and writes that are rare. Readers still write to the lock itself, so for very
-short reads an RwLock can lose to a Mutex. Try a READ_MS of 0 with 20,000 moves, and try a WRITE_EVERY of 1.
+short reads an RwLock can lose to a Mutex. Try a READ_MS of 0 with 20,000 moves, and see what is left of the gain.
 */
 import assert from 'node:assert/strict';
 import { isMainThread } from 'node:worker_threads';
@@ -53,14 +53,14 @@ function raisePrices(board, prices, move) {
 
 export default {
   setup: ({ data }) => ({ broken, fixed })[data.form](data),
-  move: (turn, board) => (turn.name === 'Writer' ? raisePrices : readPrices)(board, turn.data.prices, turn.movesLeft),
+  move: (turn, board) => (turn.name === 'Clerk' ? raisePrices : readPrices)(board, turn.data.prices, turn.movesLeft),
 };
 
 async function play(game, form) {
   const prices = new Int32Array(new SharedArrayBuffer(8));
   const name = 'the price board';
   const data = { form: form.name, prices, mutex: new Mutex({ name }).handle, rwLock: new RwLock({ name }).handle };
-  const names = ['Writer', ...Array.from({ length: CUSTOMERS }, (_, n) => `Customer ${n + 1}`)];
+  const names = ['Clerk', ...Array.from({ length: CUSTOMERS }, (_, n) => `Customer ${n + 1}`)];
   const players = names.map((name) => ({ name, strategy: import.meta.url, data }));
   const result = await simulate({ ...game, players, moves: MOVES });
   assert.equal(result.totalMoves, names.length * MOVES);
