@@ -1,6 +1,6 @@
 /*
 False sharing: no lock, no shared variable, and still they contend.
-Lesson 15, on speed. Run: node false-sharing.mjs [--fixed]
+Lesson 15, on speed. Run: node false-sharing.mjs
 
 Miners in the Rust Gallery each keep a tally of the ore that they have dug. Every miner has a counter of their own
 and never touches another's. There is no lock, so a lock profiler has nothing to show.

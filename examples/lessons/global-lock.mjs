@@ -8,7 +8,8 @@ although they share nothing.
 
 Under one lock the holds are laid end to end, so the game can't be shorter than their sum, however many threads or
 cores you add. With a lock for each chest the holds overlap, and hunters wait only where they really meet. In the
-profile, see one lock take all the waiting; with --fixed, see it shrink and spread over the crowded places.
+profile, see one lock take all the waiting; with --fixed, see it shrink to where the hunters crowd, above all Clock
+Square, where they start.
 
 The rummaging is a sleep, like a slow disk, so this shows even on one core. Finer locks have a price: work that
 needs two of them can deadlock, as the two traders do. Try keeping every hunter in Clock Square by leaving out
@@ -17,6 +18,7 @@ turn.go(), and see what the finer locks are worth then.
 import assert from 'node:assert/strict';
 import { isMainThread } from 'node:worker_threads';
 import { createPool, loadWorld, simulate } from 'chestlock';
+import { renderProfile } from 'chestlock/report';
 
 const HUNTERS = 8;
 const MOVES = 25;
@@ -56,4 +58,8 @@ if (isMainThread) {
   const [least, , median, , most] = ratios.sort((a, b) => a - b);
   if (least > 1.1 || most < 0.9) console.log(`\nThe broken form took ${median.toFixed(1)} times as long (the median).`);
   else console.log('\nThis machine shows no difference beyond the noise.');
+
+  const form = process.argv.includes('--fixed') ? 'fixed' : 'broken';
+  const { profile } = await play({ ...game, profile: true }, { broken, fixed }[form]);
+  console.log(`\nA profile of one more game, in the ${form} form:\n\n${renderProfile(profile)}`);
 }

@@ -2,8 +2,8 @@
 Lock convoy: one delay forms a queue, and a fair lock never lets it clear.
 Lesson 13, on speed. Run: node lock-convoy.mjs [--fixed]
 
-Eight hunters keep glancing into the chest in Clock Square. A glance takes well under a microsecond, and waking a
-sleeping thread takes several. On the first move each hunter fumbles with the lid for a moment, as a thread does
+Eight hunters keep glancing into the chest in Clock Square. A glance takes less than a microsecond, and waking a
+sleeping thread takes ten or so. On the first move each hunter fumbles with the lid for a moment, as a thread does
 when it is preempted, so the others queue up and fall asleep.
 
 A fair lock now goes to the first in the queue, who is asleep, and it stands idle until they wake. The hunter who
@@ -18,6 +18,7 @@ bounds: after 1 ms the oldest waiter claims a turn. Try two hunters, and then si
 import assert from 'node:assert/strict';
 import { isMainThread } from 'node:worker_threads';
 import { createPool, loadWorld, simulate } from 'chestlock';
+import { renderProfile } from 'chestlock/report';
 
 const HUNTERS = 8;
 const MOVES = 1000;
@@ -60,4 +61,8 @@ if (isMainThread) {
   const [least, , median, , most] = ratios.sort((a, b) => a - b);
   if (least > 1.1 || most < 0.9) console.log(`\nThe broken form took ${median.toFixed(1)} times as long (the median).`);
   else console.log('\nThis machine shows no difference beyond the noise.');
+
+  const form = process.argv.includes('--fixed') ? 'fixed' : 'broken';
+  const { profile } = await play({ ...game, profile: true }, { broken, fixed }[form]);
+  console.log(`\nA profile of one more game, in the ${form} form:\n\n${renderProfile(profile)}`);
 }

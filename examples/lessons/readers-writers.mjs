@@ -17,6 +17,7 @@ short reads an RwLock can lose to a Mutex. Try a READ_MS of 0 with 20,000 moves,
 import assert from 'node:assert/strict';
 import { isMainThread } from 'node:worker_threads';
 import { createPool, loadWorld, simulate } from 'chestlock';
+import { renderProfile } from 'chestlock/report';
 import { Mutex, RwLock } from 'chestlock/sync';
 
 const CUSTOMERS = 6;
@@ -82,4 +83,8 @@ if (isMainThread) {
   const [least, , median, , most] = ratios.sort((a, b) => a - b);
   if (least > 1.1 || most < 0.9) console.log(`\nThe broken form took ${median.toFixed(1)} times as long (the median).`);
   else console.log('\nThis machine shows no difference beyond the noise.');
+
+  const form = process.argv.includes('--fixed') ? 'fixed' : 'broken';
+  const { profile } = await play({ ...game, profile: true }, { broken, fixed }[form]);
+  console.log(`\nA profile of one more game, in the ${form} form:\n\n${renderProfile(profile)}`);
 }

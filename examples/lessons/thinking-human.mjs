@@ -17,6 +17,7 @@ a lock is the same mistake. Try more robots, or feel it yourself with: chestlock
 import assert from 'node:assert/strict';
 import { isMainThread } from 'node:worker_threads';
 import { createPool, loadWorld, simulate } from 'chestlock';
+import { renderProfile } from 'chestlock/report';
 
 const ROBOTS = 3;
 const MOVES = 5;
@@ -73,4 +74,8 @@ if (isMainThread) {
   const [least, , median, , most] = ratios.sort((a, b) => a - b);
   if (least > 1.1 || most < 0.9) console.log(`\nThe broken form took ${median.toFixed(1)} times as long (the median).`);
   else console.log('\nThis machine shows no difference beyond the noise.');
+
+  const form = process.argv.includes('--fixed') ? 'fixed' : 'broken';
+  const { profile } = await play({ ...game, profile: true }, { broken, fixed }[form]);
+  console.log(`\nA profile of one more game, in the ${form} form:\n\n${renderProfile(profile)}`);
 }

@@ -16,4 +16,12 @@ test.each(NAMES)('%s measures both forms and gives a verdict', async (name) => {
   expect(stdout).toMatch(/\/\/ Broken: [\s\S]*\/\/ Fixed: /);
   expect(stdout.match(/^Round \d: broken [\d.]+ ms, fixed [\d.]+ ms$/gm)).toHaveLength(5);
   expect(stdout).toMatch(VERDICT);
+  if (name !== 'false-sharing') expect(stdout).toMatch(/in the broken form:\n\nLock +Taken/);
+});
+
+test('--fixed profiles the fixed form', async () => {
+  const { code, stdout } = await chestlock('lesson readers-writers --fixed');
+  expect(code).toBe(0);
+  expect(stdout).toMatch(/^the price board \(read\) +150 /m);
+  expect(stdout).toMatch(/^the price board \(write\) +5 /m);
 });
