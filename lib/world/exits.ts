@@ -65,7 +65,7 @@ export function chooseExit(engine: Engine, person: number, place: number, verb: 
 export function usableExits({ store, views }: Engine, person: number, place: number): Exit[] {
   const verbs = new Set([FORCED]);
   return views.exits(place).filter((exit) => {
-    if (verbs.has(exit.verb) || !isUsable(store, person, place, views.addressOf(exit))) return false;
+    if (verbs.has(exit.verb) || !isUsable(store, person, place, views.exitAddress(exit))) return false;
     verbs.add(exit.verb);
     return true;
   });

@@ -47,8 +47,9 @@ export class Hunter {
   readonly #store: Store;
   readonly #random: Random;
   #did = 0;
-  #backpack: readonly Item[] = [];
-  #backpackVersion = -1;
+  /** The views of what it carried at `#carriedVersion`. Its own takes and sales keep them current without a walk. */
+  #carried: Item[] = [];
+  #carriedVersion = 0;
 
   constructor(engine: Engine, person: number, slots: number, random: Random) {
     this.engine = engine;
@@ -74,17 +75,13 @@ export class Hunter {
     return money;
   }
 
-  /** The same array until something in it changes. */
-  get backpack(): readonly Item[] {
-    const store = this.#store;
-    const { person } = this;
-    const isCurrent = store.read(person + HolderWord.version) === this.#backpackVersion;
-    if (isCurrent && store.read(person + HolderWord.count) === this.#backpack.length) return this.#backpack;
-    store.lockHolder(person);
-    this.#backpackVersion = store.read(person + HolderWord.version);
-    this.#backpack = this.engine.views.items(person);
-    store.unlock();
-    return this.#backpack;
+  /** In a new array. */
+  get backpack(): Item[] {
+    if (this.#version !== this.#carriedVersion) this.#lookInBackpack();
+    const carried = this.#carried;
+    const items = new Array<Item>(carried.length);
+    for (let index = 0; index < carried.length; index++) items[index] = carried[index] as Item;
+    return items;
   }
 
   get exits(): readonly Exit[] {
@@ -113,6 +110,7 @@ export class Hunter {
       moveItem(store, item, chest, this.person);
       store.commit();
       const view = this.engine.views.item(item);
+      if (this.#catchUp()) this.#carried.push(view);
       store.unlock();
       this.#did |= Did.take;
       return { ok: true, item: view };
@@ -137,9 +135,10 @@ export class Hunter {
       moveItem(store, item, this.person, chest);
       mint(store, chest, this.person, price);
       store.commit();
+      const view = this.#forget(given) ?? this.engine.views.item(item);
       store.unlock();
       this.#did |= Did.sale;
-      return { ok: true, item: this.engine.views.item(item), price };
+      return { ok: true, item: view, price };
     } catch (thrown) {
       return store.abandon(depth, thrown);
     }
@@ -153,7 +152,7 @@ export class Hunter {
     try {
       store.lockHolder(this.person);
       const { place } = this;
-      let exit = this.engine.views.addressOf(way);
+      let exit = this.engine.views.exitAddress(way);
       if (store.read(place + PlaceWord.hasPlainExits) === 0 || !isExitOf(store, place, exit)) {
         const chosen = this.#choose(place, way);
         if (!chosen.ok) {
@@ -204,6 +203,36 @@ export class Hunter {
     return outcome;
   }
 
+  get #version(): number {
+    return this.#store.read(this.person + HolderWord.version);
+  }
+
+  #lookInBackpack(): void {
+    this.#store.lockHolder(this.person);
+    this.#carriedVersion = this.#version;
+    this.#carried = this.engine.views.items(this.person);
+    this.#store.unlock();
+  }
+
+  /** Whether `#carried` lacks nothing but the one change just made, which the caller must then make in it too. */
+  #catchUp(): boolean {
+    const version = this.#version;
+    if (version !== this.#carriedVersion + 1) return false;
+    this.#carriedVersion = version;
+    return true;
+  }
+
+  /** Takes a view that has just been sold out of `#carried`, and gives it, unless that is out of date anyway. */
+  #forget(sold: Item): Item | undefined {
+    const carried = this.#carried;
+    let index = 0;
+    while (index < carried.length && carried[index] !== sold) index++;
+    if (index === carried.length || !this.#catchUp()) return undefined;
+    for (; index < carried.length - 1; index++) carried[index] = carried[index + 1] as Item;
+    carried.pop();
+    return sold;
+  }
+
   #spent(refusal: Refusal): Refusal {
     return (this.#did & Did.leave) === 0 ? refusal : LEFT;
   }
@@ -219,7 +248,7 @@ export class Hunter {
   #choose(place: number, way: Exit | string | undefined): Outcome<{ exit: number }> {
     const verb = typeof way === 'string' ? way : way?.verb;
     if (typeof verb !== 'string') return refuse(`${describeValue(way)} is not an exit`);
-    const known = this.engine.views.addressOf(way);
+    const known = this.engine.views.exitAddress(way);
     if (known !== NONE && !isExitOf(this.#store, place, known)) return refuse('that is an exit of another place');
     return chooseExit(this.engine, this.person, place, verb.toUpperCase());
   }

@@ -1,6 +1,6 @@
 // What players see of the world: small plain objects, cached so that a move need not decode or allocate.
 import { END_OF_GAME } from './definition.js';
-import { ExitWord, HolderWord, ItemWord, NONE, OUTSIDE, PlaceWord } from './layout.js';
+import { ExitWord, HolderWord, ItemWord, type Layout, NONE, OUTSIDE, PlaceWord } from './layout.js';
 import { countOf, itemsOf } from './lists.js';
 import type { RuleBook } from './rule-book.js';
 import type { Store } from './store.js';
@@ -30,111 +30,110 @@ export interface Exit {
   readonly to: string;
 }
 
-/** The most views of one sort that a thread keeps, so that memory grows with world + threads. A power of two. */
-const CACHE_SIZE = 16_384;
+/**
+ * A thread keeps the views of only so many records, the first ones, so that memory grows with world + threads. Others
+ * are made each time: that is cheaper than evicting, which would leave garbage in the old generation.
+ */
+const KEPT_ITEMS = 8192;
+const KEPT_PLACES = 16_384;
+const KEPT_EXITS = 32_768;
 
-/** A view knows its record, where users can't see or forge it. */
-class View {
+// A view knows its record, where users can't see or forge it. The two classes share no base, which would keep the
+// compiler from inlining their constructors.
+
+class ItemView implements Item {
   readonly #views: Views;
   readonly #address: number;
+  declare readonly id: string;
+  declare readonly name: string;
+  declare readonly value: number;
+  declare readonly kind: string | undefined;
 
-  constructor(views: Views, address: number) {
+  constructor(views: Views, address: number, id: string, name: string, value: number, kind: string | undefined) {
     this.#views = views;
     this.#address = address;
+    this.id = id;
+    this.name = name;
+    this.value = value;
+    this.kind = kind;
   }
 
-  static addressOf(view: object, views: Views): number {
-    return #address in view && view.#views === views ? view.#address : NONE;
+  static addressOf(view: unknown, views: Views): number {
+    return view instanceof ItemView && #address in view && view.#views === views ? view.#address : NONE;
   }
 }
 
-class ItemView extends View implements Item {
-  id = '';
-  name = '';
-  value = 0;
-  kind: string | undefined;
+class ExitView implements Exit {
+  readonly #views: Views;
+  readonly #address: number;
+  declare readonly verb: string;
+  declare readonly to: string;
+
+  constructor(views: Views, address: number, verb: string, to: string) {
+    this.#views = views;
+    this.#address = address;
+    this.verb = verb;
+    this.to = to;
+  }
+
+  static addressOf(view: unknown, views: Views): number {
+    return view instanceof ExitView && #address in view && view.#views === views ? view.#address : NONE;
+  }
 }
 
-class ExitView extends View implements Exit {
-  verb = '';
-  to = '';
-}
-
-/** Keeps the last value made for each slot. Consecutive records have different slots. */
-class RecordCache<Value> {
-  readonly #addresses: Int32Array;
-  readonly #values: (Value | undefined)[];
-  readonly #mask: number;
-
-  constructor(records: number) {
-    const size = Math.min(CACHE_SIZE, 2 ** Math.ceil(Math.log2(records + 1)));
-    this.#addresses = new Int32Array(size);
-    this.#values = new Array<Value | undefined>(size).fill(undefined);
-    this.#mask = size - 1;
-  }
-
-  get(address: number): Value | undefined {
-    const slot = this.#slotOf(address);
-    return this.#addresses[slot] === address ? this.#values[slot] : undefined;
-  }
-
-  set(address: number, value: Value): Value {
-    const slot = this.#slotOf(address);
-    this.#addresses[slot] = address;
-    this.#values[slot] = value;
-    return value;
-  }
-
-  /** Places and items are both 16 words long. */
-  #slotOf(address: number): number {
-    return (address >> 4) & this.#mask;
-  }
+function slots<View>(records: number, most: number): (View | undefined)[] {
+  return new Array<View | undefined>(Math.min(records, most));
 }
 
 /** One thread's views. */
 export class Views {
   readonly #store: Store;
+  readonly #layout: Layout;
   readonly #texts: Texts;
   readonly #rules: RuleBook;
-  readonly #items: RecordCache<Item>;
-  readonly #places: RecordCache<Place>;
-  readonly #exits: RecordCache<readonly Exit[]>;
+  readonly #items: (Item | undefined)[];
+  readonly #places: (Place | undefined)[];
+  readonly #exits: (Exit | undefined)[];
 
   constructor(store: Store, texts: Texts, rules: RuleBook) {
     this.#store = store;
+    this.#layout = store.layout;
     this.#texts = texts;
     this.#rules = rules;
-    const { items, places } = store.layout.capacity;
-    this.#items = new RecordCache(items);
-    this.#places = new RecordCache(places);
-    this.#exits = new RecordCache(places);
+    const { items, places, exits } = store.layout.capacity;
+    this.#items = slots(items, KEPT_ITEMS);
+    this.#places = slots(places, KEPT_PLACES);
+    this.#exits = slots(exits, KEPT_EXITS);
   }
 
-  /** The record behind a view of ours, and `NONE` for anything else. */
-  addressOf(view: unknown): number {
-    return typeof view === 'object' && view !== null ? View.addressOf(view, this) : NONE;
+  /** The record behind one of our views of an exit, and `NONE` for anything else. */
+  exitAddress(view: unknown): number {
+    return ExitView.addressOf(view, this);
   }
 
   itemId(item: number): string {
     const id = this.#store.read(item + ItemWord.id);
-    return id < 0 ? String(-id) : this.#texts.read(id);
+    return id < 0 ? `${-id}` : this.#texts.read(id);
   }
 
   /** An item whose holder's lock is held. */
   item(item: number): Item {
-    const value = this.#store.readNumber(item + ItemWord.value);
-    const cached = this.#items.get(item);
-    return cached !== undefined && cached.value === value ? cached : this.#items.set(item, this.newItem(item));
+    const index = ((item - this.#layout.items) / ItemWord.size) | 0;
+    if (index >= this.#items.length) return this.newItem(item);
+    let view = this.#items[index];
+    if (view === undefined || view.value !== this.#store.readNumber(item + ItemWord.value)) {
+      view = this.newItem(item);
+      this.#items[index] = view;
+    }
+    return view;
   }
 
-  /** A view that isn't cached, as one of an item still being made mustn't be: it may be undone, and its record reused. */
+  /** A view that isn't kept, as one of an item still being made mustn't be: it may be undone, and its record reused. */
   newItem(item: number): Item {
-    const view = new ItemView(this, item);
-    view.id = this.itemId(item);
-    view.name = this.#texts.field(item + ItemWord.name);
-    view.value = this.#store.readNumber(item + ItemWord.value);
-    view.kind = this.#rules.items.nameOf(this.#store.read(item + ItemWord.kind));
-    return view;
+    const store = this.#store;
+    const name = this.#texts.field(item + ItemWord.name);
+    const kind = this.#rules.items.nameOf(store.read(item + ItemWord.kind));
+    return new ItemView(this, item, this.itemId(item), name, store.readNumber(item + ItemWord.value), kind);
   }
 
   /** The items of a holder whose lock is held, in a new array. */
@@ -154,40 +153,45 @@ export class Views {
 
   /** Which of a locked holder's items is meant by a view, or by a copy of one. `NONE` if it has no such item. */
   locate(item: Item, holder: number): number {
-    const address = this.addressOf(item);
+    const address = ItemView.addressOf(item, this);
     if (address === NONE) return itemsOf(this.#store, holder).find((each) => this.itemId(each) === item?.id) ?? NONE;
     return this.#store.read(address + ItemWord.holder) === holder ? address : NONE;
   }
 
   place(place: number): Place {
-    return this.#places.get(place) ?? this.#makePlace(place);
+    const index = ((place - this.#layout.places) / PlaceWord.size) | 0;
+    if (index >= this.#places.length) return this.#newPlace(place);
+    this.#places[index] ??= Object.freeze(this.#newPlace(place));
+    return this.#places[index];
   }
 
-  /** All of a place's exits, usable or not, in the order of their records. */
-  exits(place: number): readonly Exit[] {
-    return this.#exits.get(place) ?? this.#makeExits(place);
+  /** All of a place's exits, usable or not, in the order of their records, in a new array. */
+  exits(place: number): Exit[] {
+    const kept = this.#exits;
+    const count = this.#store.read(place + PlaceWord.exitCount);
+    const first = ((this.#store.read(place + PlaceWord.firstExit) - this.#layout.exits) / ExitWord.size) | 0;
+    const exits = new Array<Exit>(count);
+    for (let index = first; index < first + count; index++) {
+      exits[index - first] = (index < kept.length ? kept[index] : undefined) ?? this.#newExit(index);
+    }
+    return exits;
   }
 
-  #makePlace(place: number): Place {
-    const view = {
+  #newPlace(place: number): Place {
+    return {
       id: this.#texts.field(place + PlaceWord.id),
       name: this.#texts.field(place + HolderWord.name),
       description: this.#texts.field(place + PlaceWord.description),
       kind: this.#rules.places.nameOf(this.#store.read(place + PlaceWord.kind)) ?? '',
     };
-    return this.#places.set(place, Object.freeze(view));
   }
 
-  #makeExits(place: number): readonly Exit[] {
-    const first = this.#store.read(place + PlaceWord.firstExit);
-    const exits = Array.from({ length: this.#store.read(place + PlaceWord.exitCount) }, (_, index) => {
-      const exit = first + index * ExitWord.size;
-      const to = this.#store.read(exit + ExitWord.to);
-      const view = new ExitView(this, exit);
-      view.verb = this.#texts.field(exit + ExitWord.verb);
-      view.to = to === OUTSIDE ? END_OF_GAME : this.#texts.field(to + PlaceWord.id);
-      return Object.freeze(view);
-    });
-    return this.#exits.set(place, Object.freeze(exits));
+  #newExit(index: number): Exit {
+    const exit = this.#layout.exits + index * ExitWord.size;
+    const place = this.#store.read(exit + ExitWord.to);
+    const to = place === OUTSIDE ? END_OF_GAME : this.#texts.field(place + PlaceWord.id);
+    const view = new ExitView(this, exit, this.#texts.field(exit + ExitWord.verb), to);
+    if (index < this.#exits.length) this.#exits[index] = view;
+    return view;
   }
 }

@@ -72,7 +72,7 @@ export class Journey {
   #openDestinations(): number[] {
     const { engine, hunter } = this.#scene;
     const exits = usableExits(engine, hunter.person, hunter.place);
-    return exits.map((exit) => engine.store.read(engine.views.addressOf(exit) + ExitWord.to));
+    return exits.map((exit) => engine.store.read(engine.views.exitAddress(exit) + ExitWord.to));
   }
 
   #isForcedOn(place: number): boolean {
