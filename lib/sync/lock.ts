@@ -118,7 +118,7 @@ export abstract class Lock extends Primitive {
   lock(options?: LockOptions): void {
     this.checkBlocking('lock', options);
     const taking = this.checksOrder && beginTaking(this, options?.timeoutMs !== 0);
-    if (!this.#grabNoted(true)) {
+    if (!(this.#usesHomeTable && !isHomeProfiled() ? this.grab(true) : this.#grabNoted(true))) {
       const wait = new Wait(true, options?.timeoutMs);
       const outcome = this.#run(wait, options);
       if (outcome === TIMED_OUT) this.timedOut(wait);

@@ -16,6 +16,7 @@ import {
 } from './primitive.js';
 import { Part } from './profile-memory.js';
 import { Probe } from './profile-probe.js';
+import { isProfiled } from './profile-switch.js';
 import { type Steps, TaskLine, Wait } from './wait.js';
 
 // A semaphore's words.
@@ -82,7 +83,7 @@ export class Semaphore extends Primitive {
   /** Takes a permit if one is free, and tells whether it did. */
   tryAcquire(): boolean {
     const hasAcquired = this.#take() === undefined;
-    this.#probe.tried(0, hasAcquired);
+    if (hasAcquired && isProfiled(this.site.threads)) this.#probe.acquired(0);
     return hasAcquired;
   }
 
