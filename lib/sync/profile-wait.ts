@@ -25,6 +25,8 @@ class RecordedWait {
   readonly #startMs: number;
   readonly #span: number;
   #holder: number;
+  /** When that was last seen. A thread that loses its core can add a sighting after newer ones. */
+  #seenMs = 0;
   #blamedToMs: number;
   /** Each holder so far, and its time. */
   readonly #shares: { readonly holder: number; ms: number }[] = [];
@@ -45,13 +47,17 @@ class RecordedWait {
     if (this.#sightings.hasNews) this.#sightings.catchUp(this);
     if (holder === 0 || holder === this.#holder) return;
     const nowMs = environment.now();
-    this.changeHolder(holder, nowMs);
-    // A writer that waits for a reader keeps that to itself: those behind it are waiting for the writer.
-    if (holder === subject.holderOf(index)) this.#sightings.add(holder, nowMs);
+    // The holder was seen before the clock was read, and may have gone since.
+    const owner = subject.holderOf(index);
+    if (owner === holder) this.#sightings.add(holder, nowMs);
+    // A writer that waits for a reader owns the gate, and keeps the reader to itself: those behind wait for the writer.
+    if (owner === holder || owner === THIS_THREAD) this.changeHolder(holder, nowMs);
   }
 
   changeHolder(holder: number, atMs: number): void {
-    if (holder === this.#holder || (holder === THIS_THREAD && this.#blocks)) return;
+    if (atMs < this.#seenMs || (holder === THIS_THREAD && this.#blocks)) return;
+    this.#seenMs = atMs;
+    if (holder === this.#holder) return;
     this.#blameUntil(atMs);
     this.#holder = holder;
     if (this.#span === 0) return;

@@ -2,11 +2,13 @@ import { Mutex, RwLock, Semaphore, startProfile } from 'chestlock/sync';
 import { Piscina } from 'piscina';
 import { afterEach, expect, onTestFinished, test } from 'vitest';
 import { replaceEnvironment } from '../../dist/lib/sync/environment.js';
-import { homeThreads } from '../../dist/lib/sync/home.js';
+import { homeThreads, threadOf as idOf } from '../../dist/lib/sync/home.js';
 import { LockTable } from '../../dist/lib/sync/lock-table.js';
 import { Recording } from '../../dist/lib/sync/profile-memory.js';
+import { Probe } from '../../dist/lib/sync/profile-probe.js';
 import { readProfile } from '../../dist/lib/sync/profile-reader.js';
 import { countProfile, recordInto } from '../../dist/lib/sync/profile-switch.js';
+import { WaitWatch } from '../../dist/lib/sync/profile-wait.js';
 import { codeOf, killAll, open, sharedWords, spawn, spawnMany } from './fixtures/spawn.js';
 
 afterEach(killAll);
@@ -167,6 +169,25 @@ test('a wait that times out or is aborted counts as waiting, and a failed try do
   const profile = running.stop();
   expect(profile.locks).toMatchObject([{ acquisitions: 0, contended: 0, gaveUp: 2, waitMs: 57 }]);
   expect(threadOf(profile, holder)).toMatchObject({ acquisitions: 0, causedWaitMs: 57 });
+});
+
+test('a holder that had gone by the time a waiter told of it is not blamed', () => {
+  const { pass } = plantClock();
+  let holder = idOf(7);
+  const subject = { extent: -1, keyOf: () => 1, nameOf: () => 'contested', holderOf: () => holder };
+  const running = start();
+  const [slow, quick] = [0, 1].map(() => new WaitWatch(new Probe(homeThreads, subject), 0, true));
+  for (const watch of [slow, quick]) watch.sees(holder);
+  pass(10);
+  holder = idOf(8);
+  quick.sees(holder);
+  slow.sees(idOf(7));
+  pass(90);
+  for (const watch of [slow, quick]) watch.end(false);
+  expect(running.stop().blame).toMatchObject([
+    { holder: 8, waitMs: 180 },
+    { holder: 7, waitMs: 20 },
+  ]);
 });
 
 test('a wait that began before the profile is picked up', async () => {
