@@ -22,6 +22,13 @@ export function asOneWait<T>(poll: () => T): T {
   }
 }
 
+/** Counts an acquisition as the end of a wait, if a try has failed before it. */
+function endPolledWait({ watch }: { watch?: WaitWatch }): boolean {
+  watch?.end(true);
+  polling = {};
+  return watch !== undefined;
+}
+
 /** One object's link to the profiler. `acquired` and `releasing` are for when `isProfiled`; the rest look for themselves. */
 export class Probe {
   readonly subject: Subject;
@@ -40,25 +47,20 @@ export class Probe {
 
   /** After a lock was taken without waiting. */
   acquired(index: number): void {
-    if (polling?.watch !== undefined) {
-      polling.watch.end(true);
-      polling = {};
-      return;
-    }
+    if (polling !== undefined && endPolledWait(polling)) return;
     const recorder = this.#recorder();
     if (!recorder.enter()) return;
-    const row = this.rowOf(recorder, index);
+    const { rows, sampler } = this.#serial === recorder.serial ? (this.#tally as Tally) : this.#tallyIn(recorder);
+    const row = rows[index] || this.rowOf(recorder, index);
     recorder.recording.add(row + Row.acquisitions, 1);
-    if (--(this.#tally as Tally).sampler.countdown === 0) this.#sample(recorder, row);
+    if (--sampler.countdown === 0) this.#sample(recorder, row);
     recorder.leave();
   }
 
   /** Before a lock is released, so that its holds never overlap. */
   releasing(index: number): void {
     const recorder = this.#recorder();
-    if (recorder.holdCount === 0 || !recorder.enter()) return;
-    if (recorder.holdCount > 0) recorder.closeHold(this.#tallyIn(recorder).rows[index] as number);
-    recorder.leave();
+    if (recorder.holdCount > 0) this.#closeHold(recorder, index);
   }
 
   /** After a try, which is no wait even if it failed. */
@@ -136,6 +138,13 @@ export class Probe {
       this.#serial = recorder.serial;
     }
     return this.#tally as Tally;
+  }
+
+  #closeHold(recorder: Recorder, index: number): void {
+    if (!recorder.enter()) return;
+    // Entering may have begun a new profile.
+    if (recorder.holdCount > 0) recorder.closeHold(this.#tallyIn(recorder).rows[index] as number);
+    recorder.leave();
   }
 
   #sample(recorder: Recorder, row: number): void {

@@ -5,7 +5,7 @@
  */
 const EARNING_MS = 0.02;
 const BURST = 2000;
-const SKIP_BITS = 7;
+const SKIP_BITS = 8;
 
 /** Chooses which of one thread's uncontended holds of a lock, or of a table's locks, are timed. */
 export class HoldSampler {
