@@ -1,0 +1,89 @@
+// The JavaScript locks under test: how each is made, and how a thread opens it.
+import workerThreads from 'node:worker_threads';
+import { type Backend, type LockDefinition, Mutex, type MutexHandle, type MutexPolicy } from '../../lib/sync/index.js';
+import { Unavailable } from '../harness/case.js';
+
+export type Subject =
+  | { readonly type: 'mutex'; readonly policy: MutexPolicy; readonly backend?: Backend }
+  | { readonly type: 'module'; readonly href: string }
+  | { readonly type: 'multithreading' | 'web-locks' | 'none' };
+
+/** A lock in shared memory, as it is sent to threads. */
+export interface SharedLock {
+  readonly subject: Subject;
+  readonly handle?: MutexHandle;
+  readonly words: Int32Array;
+}
+
+export interface BlockingLock {
+  lock(): void;
+  unlock(): void;
+}
+
+/** A lock with no blocking form. */
+export interface CallbackLock {
+  request(name: string, use: () => void): Promise<void>;
+}
+
+interface Multithreading {
+  Mutex: new (data: undefined, buffer: ArrayBufferLike) => { blockingLock(): { dispose(): void } };
+}
+
+/** Not a literal in `import()`, since only a checkout has the package. */
+const MULTITHREADING = 'multithreading';
+/** A user's lock starts here, in a buffer with room for the largest and a margin on both sides. */
+const LOCK_AT = 32;
+const BUFFER_BYTES = 512;
+
+const webLocks = (workerThreads as { locks?: CallbackLock }).locks;
+
+async function loadDefinition(href: string): Promise<LockDefinition> {
+  // Loaded late: it brings the game's rules, which would slow the start of every other lock's threads.
+  return (await import('../../lib/threads/user-modules.js')).loadLock(href);
+}
+
+export function checkAvailable({ type }: Subject): void {
+  if (type === 'web-locks' && !webLocks) throw new Unavailable('it needs Node 24.5 or later');
+  try {
+    if (type === 'multithreading') import.meta.resolve(MULTITHREADING);
+  } catch {
+    throw new Unavailable('the package is not installed');
+  }
+}
+
+export async function createLock(subject: Subject): Promise<SharedLock> {
+  const words = new Int32Array(new SharedArrayBuffer(BUFFER_BYTES));
+  if (subject.type === 'module') (await loadDefinition(subject.href)).init?.(words, LOCK_AT);
+  if (subject.type !== 'mutex') return { subject, words };
+  return { subject, words, handle: new Mutex({ policy: subject.policy, backend: subject.backend }).handle };
+}
+
+async function openMultithreading(buffer: ArrayBufferLike): Promise<BlockingLock> {
+  // The package reads this as it loads, and Node 20 has none.
+  (globalThis as { navigator?: object }).navigator ??= { hardwareConcurrency: 1 };
+  const mutex = new ((await import(MULTITHREADING)) as Multithreading).Mutex(undefined, buffer);
+  let guard: { dispose(): void } | undefined;
+  return {
+    lock() {
+      guard = mutex.blockingLock();
+    },
+    unlock: () => guard?.dispose(),
+  };
+}
+
+export async function openLock({ subject, handle, words }: SharedLock): Promise<BlockingLock | CallbackLock> {
+  switch (subject.type) {
+    case 'mutex':
+      return Mutex.from(handle as MutexHandle, { backend: subject.backend });
+    case 'module': {
+      const definition = await loadDefinition(subject.href);
+      return { lock: () => definition.lock(words, LOCK_AT), unlock: () => definition.unlock(words, LOCK_AT) };
+    }
+    case 'multithreading':
+      return openMultithreading(words.buffer);
+    case 'web-locks':
+      return webLocks as CallbackLock;
+    case 'none':
+      return { lock() {}, unlock() {} };
+  }
+}

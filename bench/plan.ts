@@ -1,0 +1,59 @@
+// Chooses the cases and entrants of a run.
+import { checkChoice, InputError } from '../lib/errors.js';
+import type { Case, Choices, Suite } from './harness/case.js';
+import { explore } from './suites/explore.js';
+import { game } from './suites/game.js';
+import { locks } from './suites/locks.js';
+import { primitives } from './suites/primitives.js';
+import { scale } from './suites/scale.js';
+
+const SUITES: Readonly<Record<string, Suite>> = { locks, primitives, game, explore, scale };
+
+export interface Selection extends Choices {
+  /** None means all but `scale`, or with `full` or `only`, all. */
+  readonly suites: readonly string[];
+  /** Keeps the cases whose id has one of these as a whole part, or as several parts in a row. */
+  readonly only?: readonly string[] | undefined;
+  /** Keeps the entrants of these names, and the user's lock. */
+  readonly rows?: readonly string[] | undefined;
+}
+
+export interface PlannedSuite {
+  readonly suite: Suite;
+  readonly cases: readonly (Case & { readonly id: string })[];
+}
+
+function matches(id: string, pattern: string): boolean {
+  return `/${id}/`.includes(`/${pattern}/`);
+}
+
+function checkAllUsed(what: string, asked: readonly string[] | undefined, isUsed: (word: string) => boolean): void {
+  const unused = asked?.find((word) => !isUsed(word));
+  if (unused === undefined) return;
+  throw new InputError('ERR_INVALID_OPTION', `no ${what} of this run is called "${unused}"; --list shows them`);
+}
+
+export function planRun(selection: Selection): PlannedSuite[] {
+  const { suites, only, rows, full, userLock } = selection;
+  const known = Object.keys(SUITES);
+  const usual = known.filter((name) => full || only || SUITES[name] !== scale);
+  const names = suites.length > 0 ? suites.map((name) => checkChoice('a suite', name, known)) : usual;
+  const isKept = (name: string): boolean => !rows || rows.includes(name) || name === userLock?.name;
+
+  const plan = [...new Set(names)].map((name) => {
+    const suite = SUITES[name] as Suite;
+    const cases = suite
+      .cases(selection)
+      .map((each) => ({ ...each, id: `${name}/${each.name}`, entrants: each.entrants.filter((it) => isKept(it.name)) }))
+      .filter(({ id }) => only?.some((pattern) => matches(id, pattern)) ?? true);
+    return { suite, cases };
+  });
+  const cases = plan.flatMap((each) => each.cases);
+  const isEntered = (name: string): boolean => cases.some(({ entrants }) => entrants.some((it) => it.name === name));
+  checkAllUsed('case', only, (pattern) => cases.some(({ id }) => matches(id, pattern)));
+  checkAllUsed('row', rows, isEntered);
+  if (userLock && !isEntered(userLock.name)) {
+    throw new InputError('ERR_INVALID_OPTION', 'no case of this run takes --lock: those of locks and game/robots do');
+  }
+  return plan.map(({ suite, cases }) => ({ suite, cases: cases.filter(({ entrants }) => entrants.length > 0) }));
+}

@@ -1,0 +1,28 @@
+// A thread that runs one drill, and no other.
+import { type MessagePort, workerData } from 'node:worker_threads';
+import { answerCrew, type Seated } from '../harness/crew.js';
+import { type Gate, timeFromGate } from '../harness/gate.js';
+import { DRILLS, type DrillName } from './drills.js';
+
+export interface DrillSetup {
+  readonly name: DrillName;
+  readonly shared: unknown;
+  readonly threads: number;
+  readonly total: Int32Array;
+}
+
+export interface DrillOrder {
+  readonly gate: Gate;
+  readonly size: number;
+}
+
+const { setup, seat, gift } = workerData as Seated<DrillSetup> & { gift: MessagePort };
+const { name, shared, threads, total } = setup;
+const part = DRILLS[name].open(shared, { seat, threads, total, port: gift });
+
+answerCrew(({ gate, size }: DrillOrder) =>
+  timeFromGate(gate, threads, async () => {
+    await part(size);
+    return {};
+  }),
+);

@@ -1,0 +1,8 @@
+import { renderPage } from '../../lib/report/html-shell.js';
+import type { BenchResult } from '../result.js';
+import bundle from './page.bundle.js';
+
+/** One page that works offline: the scaling curves, then every figure and row. */
+export function renderHtml(result: BenchResult): string {
+  return renderPage({ title: 'chestlock benchmarks', bundle, data: result });
+}

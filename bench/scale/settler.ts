@@ -1,0 +1,14 @@
+// The random robot, after a first move through the exit that its data names.
+import { defineStrategy } from '../../lib/index.js';
+import { random } from '../../lib/players/robots/random.js';
+
+export default defineStrategy<{ hasLeft: boolean }, string>({
+  setup: () => ({ hasLeft: false }),
+  move(turn, state) {
+    if (state.hasLeft) return random.move(turn, undefined);
+    state.hasLeft = true;
+    const outcome = turn.go(turn.data);
+    if (!outcome.ok) throw new Error(outcome.reason);
+    return undefined;
+  },
+});
