@@ -13,6 +13,8 @@ import type { Scope } from '../harness/scope.js';
 
 /** A game's first moves fill each thread's caches, so its samples are this many times the usual length. */
 const STRETCH = 2;
+/** However many threads there are, each makes this many moves for a millisecond of sample, so that all get warm. */
+const LEAST_MOVES_PER_MS = 500;
 
 export function robots(count: number): PlayerOptions[] {
   return Array.from({ length: count }, (_, index) => ({ name: `Robot${index + 1}`, strategy: 'random' }));
@@ -48,7 +50,8 @@ export function gameEntrant(name: string, options: () => SimulateOptions, stretc
     name,
     start({ durationMs, suiteScope, signal }) {
       const game = { ...options(), pool: poolIn(suiteScope, name), signal };
-      return paced(durationMs * stretch, (moves) => sampleMoves({ ...game, moves }));
+      const gameMs = durationMs * stretch;
+      return paced(gameMs, (moves) => sampleMoves({ ...game, moves }), gameMs * LEAST_MOVES_PER_MS);
     },
   };
 }

@@ -12,8 +12,6 @@ export interface Workload extends Work, Pick<Job, 'threads' | 'politePauseMs'> {
 /** Many short runs, so that one of them is likely to be left undisturbed. */
 const CALIBRATION = { threads: 1, insideSteps: 0, outsideSteps: 2000, durationMs: 2 };
 const CALIBRATION_RUNS = 30;
-/** A thread's first runs are spent in the interpreter, and in learning the slow path. */
-const FIRST_WARM_UPS = 3;
 
 async function measureStepNs(kind: Kind, context: Context): Promise<number> {
   const loop = await kind.open(context);
@@ -43,11 +41,12 @@ export function enter(kind: Kind, { threads, insideNs, outsideNs, stretch = 1, .
         durationMs: context.durationMs * stretch,
         politePauseMs: workload.politePauseMs,
       };
+      const timed = { ...job, timesWaits: workload.timesWaits };
+      // New threads spend their first runs in the interpreter, in both forms of the loop.
       await context.suiteScope.once(`${threads} warm threads of ${kind.name}`, async () => {
-        for (let run = 1; run < FIRST_WARM_UPS && kind.language !== 'C'; run++) await runChecked(loop, job);
+        for (const first of kind.language === 'C' ? [] : [timed, job]) await runChecked(loop, first);
       });
       await runChecked(loop, job);
-      const timed = { ...job, timesWaits: true };
       return {
         sample: () => runChecked(loop, job),
         ...(workload.timesWaits && { timeWaits: async () => (await runChecked(loop, timed)).waits ?? [] }),

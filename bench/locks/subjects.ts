@@ -43,7 +43,7 @@ async function loadDefinition(href: string): Promise<LockDefinition> {
 }
 
 export function checkAvailable({ type }: Subject): void {
-  if (type === 'web-locks' && !webLocks) throw new Unavailable('it needs Node 24.5 or later');
+  if (type === 'web-locks' && !webLocks) throw new Unavailable('this Node has none; Node 24 does');
   try {
     if (type === 'multithreading') import.meta.resolve(MULTITHREADING);
   } catch {

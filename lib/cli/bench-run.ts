@@ -31,7 +31,7 @@ function list(plan: readonly PlannedSuite[], asJson: boolean | undefined): void 
   const cases = plan
     .flatMap((suite) => suite.cases)
     .map(({ id, title, entrants }) => ({ id, title, rows: entrants.map(({ name }) => name) }));
-  if (asJson) printJson(cases);
+  if (asJson) printJson({ cases });
   else printLines(cases.flatMap(({ id, title, rows }) => [`${id}: ${title}`, `  ${plainLine(rows.join(', '))}`]));
 }
 
