@@ -19,6 +19,8 @@ export interface Row {
   readonly waitP50Ns?: number | undefined;
   readonly waitP99Ns?: number | undefined;
   readonly peakMb?: number | undefined;
+  /** How somebody else's lock failed its check. Any other that fails ends the run. */
+  readonly fault?: string | undefined;
 }
 
 export type Target = { readonly atLeast: number } | { readonly atMost: number };

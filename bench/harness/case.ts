@@ -12,6 +12,7 @@ export interface Sample {
   readonly fairness?: number;
   readonly peakMb?: number;
   readonly waits?: Waits;
+  readonly fault?: string;
 }
 
 /** An entrant that is warm and ready. */

@@ -39,6 +39,7 @@ function toRow({ name, samples }: Started, throughput: Statistics, timedWaits: W
     waitP50Ns: waits && percentileNs(waits, 0.5),
     waitP99Ns: waits && percentileNs(waits, 0.99),
     peakMb: middle('peakMb'),
+    fault: samples.find(({ fault }) => fault)?.fault,
   };
 }
 

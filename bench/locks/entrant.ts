@@ -1,32 +1,13 @@
-// Enters a lock in a case: turns nanoseconds of work into steps of its language, and warms its threads up.
-import type { Context, Entrant, Work } from '../harness/case.js';
+// Enters a lock in a case, and warms its threads up.
+import type { Entrant, Work } from '../harness/case.js';
+import { stepsFor } from './calibrate.js';
 import { type Job, runChecked } from './job.js';
-import { type Kind, UNLOCKED } from './kinds.js';
+import type { Kind } from './kinds.js';
 
 export interface Workload extends Work, Pick<Job, 'threads' | 'politePauseMs'> {
   /** How many times the usual duration a sample lasts. */
   readonly stretch?: number;
   readonly timesWaits?: boolean;
-}
-
-/** Many short runs, so that one of them is likely to be left undisturbed. */
-const CALIBRATION = { threads: 1, insideSteps: 0, outsideSteps: 2000, durationMs: 2 };
-const CALIBRATION_RUNS = 30;
-
-async function measureStepNs(kind: Kind, context: Context): Promise<number> {
-  const loop = await kind.open(context);
-  let best = Number.POSITIVE_INFINITY;
-  for (let run = 0; run < CALIBRATION_RUNS; run++) {
-    const { ms, count } = await runChecked(loop, CALIBRATION);
-    best = Math.min(best, (1e6 * ms) / (count * CALIBRATION.outsideSteps));
-  }
-  return best;
-}
-
-async function stepsFor(ns: number, { language }: Kind, context: Context): Promise<number> {
-  if (ns === 0) return 0;
-  const stepNs = context.suiteScope.once(`step in ${language}`, () => measureStepNs(UNLOCKED[language], context));
-  return Math.round(ns / (await stepNs));
 }
 
 export function enter(kind: Kind, { threads, insideNs, outsideNs, stretch = 1, ...workload }: Workload): Entrant {
@@ -40,6 +21,7 @@ export function enter(kind: Kind, { threads, insideNs, outsideNs, stretch = 1, .
         outsideSteps: await stepsFor(outsideNs, kind, context),
         durationMs: context.durationMs * stretch,
         politePauseMs: workload.politePauseMs,
+        mayFail: kind.mayFail,
       };
       const timed = { ...job, timesWaits: workload.timesWaits };
       // New threads spend their first runs in the interpreter, in both forms of the loop.

@@ -12,6 +12,8 @@ export interface Job {
   readonly timesWaits?: boolean;
   /** Makes the first thread polite: it sleeps this long before each attempt, leaves at once, and times its waits. */
   readonly politePauseMs?: number;
+  /** A wrong counter marks the sample, and doesn't throw. */
+  readonly mayFail?: boolean;
 }
 
 export interface ThreadTally extends Span {
@@ -29,18 +31,20 @@ export interface Tally {
 /** Runs jobs on one lock. */
 export type Loop = (job: Job) => Promise<Tally>;
 
-/** Runs a job, and throws unless the lock excluded. */
+/** Runs a job, and checks that the lock excluded. */
 export async function runChecked(loop: Loop, job: Job): Promise<Sample> {
   const { counter, cpuMs, threads } = await loop(job);
   const counts = threads.map(({ count }) => count);
   const count = sum(counts);
-  if (counter >>> 0 !== count >>> 0) {
-    throw new Error(`the lock let two threads in at once: after ${count} passes the counter is ${counter >>> 0}`);
-  }
+  const fault =
+    counter >>> 0 !== count >>> 0 &&
+    `the lock let two threads in at once: after ${count} passes the counter is ${counter >>> 0}`;
+  if (fault && !job.mayFail) throw new Error(fault);
   return {
     count,
     ms: elapsedMs(threads),
     cpuMs,
+    ...(fault && { fault }),
     ...(job.threads > 1 && !job.politePauseMs && { fairness: fairnessOf(counts) }),
     ...((job.timesWaits || job.politePauseMs) && { waits: mergeWaits(threads.map(({ waits }) => waits)) }),
   };

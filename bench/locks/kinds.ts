@@ -9,6 +9,8 @@ import { checkAvailable, type Subject } from './subjects.js';
 export interface Kind {
   readonly name: string;
   readonly language: 'C' | 'JavaScript';
+  /** For a lock that neither we nor the user can mend: its failure is shown, and the run goes on. */
+  readonly mayFail?: boolean;
   open(context: Context): Promise<Loop>;
 }
 
@@ -33,8 +35,9 @@ export const TEXTBOOK = inNode('textbook', { type: 'module', href: THREE_STATE.h
 export const FAIR = inNode('fair', { type: 'mutex', policy: 'fair' });
 export const SPIN = inNode('spin', { type: 'mutex', policy: 'spin' });
 export const ON_ATOMICS = inNode('adaptive-atomics', { type: 'mutex', policy: 'adaptive', backend: 'atomics' });
-export const MULTITHREADING = inNode('multithreading', { type: 'multithreading' });
-export const WEB_LOCKS = inNode('worker_threads.locks', { type: 'web-locks' });
+export const MULTITHREADING: Kind = { ...inNode('multithreading', { type: 'multithreading' }), mayFail: true };
+/** Node 24.21 sometimes grants one of these to two threads at once. */
+export const WEB_LOCKS: Kind = { ...inNode('worker_threads.locks', { type: 'web-locks' }), mayFail: true };
 
 /** The loop with no lock, in each language. */
 export const UNLOCKED: Readonly<Record<Kind['language'], Kind>> = {

@@ -3,7 +3,7 @@ import type { BenchResult, CaseResult } from '../result.js';
 
 const COLUMNS = [
   ...['case', 'threads', 'record', 'name', 'value', 'unit', 'marginPercent', 'least', 'most', 'atLeast', 'atMost'],
-  ...['cpuNs', 'waitP50Ns', 'waitP99Ns', 'fairness', 'peakMb', 'reason'],
+  ...['cpuNs', 'waitP50Ns', 'waitP99Ns', 'fairness', 'peakMb', 'fault', 'reason'],
   ...['format', 'chestlock', 'startedAt', 'node', 'platform', 'cpu', 'cores', 'memoryMb'],
 ];
 

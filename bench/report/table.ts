@@ -10,7 +10,7 @@ const INDENT = '  ';
 function optional(
   rows: readonly Row[],
   title: string,
-  key: Exclude<keyof Row, 'name' | 'rounds'>,
+  key: Exclude<keyof Row, 'name' | 'rounds' | 'fault'>,
   format: (value: number) => string,
 ): Column<Row>[] {
   if (rows.every((row) => row[key] === undefined)) return [];
@@ -35,6 +35,7 @@ export function renderCase({ id, title, unit, rows, skipped, figures }: CaseResu
   ];
   const body = [
     ...(rows.length > 0 ? renderColumns(columns, rows, width && width - INDENT.length) : []),
+    ...rows.flatMap(({ name, fault }) => (fault ? [plainLine(`${name} FAILED: ${fault}`)] : [])),
     ...skipped.map(({ name, reason }) => plainLine(`${name} skipped: ${reason}`)),
     ...figures.map((figure) => plainLine(`${figure.name}: ${describeFigure(figure)}`)),
   ];

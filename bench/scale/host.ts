@@ -42,7 +42,8 @@ async function perform(chore: Chore): Promise<ChoreSamples> {
     case 'game': {
       const { places, threads, moves } = chore;
       const game = {
-        world: generateWorld({ places }),
+        // Shopkeepers count towards the limit of people, and random robots never visit them.
+        world: { ...generateWorld({ places }), people: [] },
         players: robots(chore.robots),
         threads,
         moves,

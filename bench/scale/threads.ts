@@ -10,7 +10,7 @@ const WINGS = ['EAST', 'WEST'];
 const STRETCH = 10;
 /** The crowd's games have this many moves in all for each millisecond of the usual sample. */
 const MOVES_PER_MS = 100_000;
-const WARM_UP_GAMES = 3;
+const WARM_UP_GAMES = 5;
 
 /** A hall, with a one-way exit to each of two copies of one world. */
 function twinWorld(size: number): WorldDefinition {

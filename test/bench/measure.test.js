@@ -54,6 +54,8 @@ test('a run is timed from its first start to its last end, and a lost count fail
   ];
   const run = (counter) => runChecked(async () => ({ counter, cpuMs: 1, threads }), { threads: 2 });
   expect(await run(40)).toEqual({ count: 40, ms: 8, cpuMs: 1, fairness: 0.8 });
+  const excused = await runChecked(async () => ({ counter: 39, threads }), { mayFail: true });
+  expect(excused.fault).toContain('two threads in at once');
   await expect(run(39)).rejects.toThrow('after 40 passes the counter is 39');
 });
 

@@ -17,7 +17,8 @@ export function curve(title: string, cases: readonly CaseResult[], everyone: rea
   const rates = lines.flat().filter((value) => value !== null);
   // Slow peers would lie flat on a linear axis.
   const isWide = Math.max(...rates) > 30 * Math.min(...rates);
-  const label = (value: number | null): string => (value === null ? '' : rate(value).replace(/\.0+\b/, ''));
+  const label = (value: number | null): string =>
+    value === null ? '' : rate(value).replace(/\.0+\b|(?<=\.\d)0\b/, '');
   const series = names.map((name) => {
     const index = everyone.indexOf(name);
     const stroke = (): string => seriesColour(index);

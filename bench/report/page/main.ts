@@ -73,6 +73,9 @@ show(
   ...unique(cases.flatMap(({ skipped }) => skipped.map(({ name, reason }) => `${name} was skipped: ${reason}.`))).map(
     (text) => note(text),
   ),
+  ...cases.flatMap(({ id, rows }) =>
+    rows.flatMap(({ name, fault }) => (fault ? [note(`${name} failed in ${id}: ${fault}.`)] : [])),
+  ),
   ...curves(),
   ...figures(),
   rows(),
