@@ -1,4 +1,4 @@
-import { csvLine } from '../../lib/terminal/csv.js';
+import { csvLine } from '../../lib/text/csv.js';
 import type { BenchResult, CaseResult } from '../result.js';
 
 const COLUMNS = [

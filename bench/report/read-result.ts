@@ -1,6 +1,6 @@
 // Reads a saved result.
 import { describeValue, InputError } from '../../lib/errors.js';
-import { decodeText } from '../../lib/terminal/decode-text.js';
+import { decodeText } from '../../lib/text/decode-text.js';
 import { type BenchResult, RESULT_FORMAT, RESULT_KIND } from '../result.js';
 
 /** A `typeof`, a list of one shape, or an object's required keys. A key that ends in `?` may be absent. */

@@ -42,8 +42,7 @@ async function perform(chore: Chore): Promise<ChoreSamples> {
     case 'game': {
       const { places, threads, moves } = chore;
       const game = {
-        // Shopkeepers count towards the limit of people, and random robots never visit them.
-        world: { ...generateWorld({ places }), people: [] },
+        world: generateWorld({ places }),
         players: robots(chore.robots),
         threads,
         moves,

@@ -5,7 +5,7 @@ import { compareResults, renderComparison } from '../../bench/report/compare.js'
 import { renderCase, renderHeader } from '../../bench/report/table.js';
 import type { BenchResult } from '../../bench/result.js';
 import { newHeader, runPlan } from '../../bench/run.js';
-import { plainLine } from '../terminal/plain-text.js';
+import { plainLine } from '../text/plain-text.js';
 import { moduleUrl } from '../threads/load-module.js';
 import { loadLock } from '../threads/user-modules.js';
 import { checkOutputs, type FileFlags, readBaseline, writeOutputs } from './bench-files.js';

@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { InputError } from '../errors.js';
 import { DEFAULTS, type ExploreOptions, SEARCH_NAMES } from '../explore/options.js';
 import type { Outcome } from '../explore/outcome.js';
-import { plainLine } from '../terminal/plain-text.js';
+import { plainLine } from '../text/plain-text.js';
 import { wholeNumber } from './flags.js';
 import { untilInterrupted } from './interrupt.js';
 import { complain, EXIT, printJson, printLines } from './output.js';

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { dirname } from 'node:path';
 import { wrap } from '../commands/adventure/wrap.js';
 import { InputError } from '../errors.js';
-import { plainText } from '../terminal/plain-text.js';
+import { plainText } from '../text/plain-text.js';
 import { untilInterrupted } from './interrupt.js';
 import { installAdvice } from './lesson-copy.js';
 import { type Form, type Lesson, listForm } from './lesson-file.js';

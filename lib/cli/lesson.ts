@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { InputError } from '../errors.js';
-import { plainLine } from '../terminal/plain-text.js';
+import { plainLine } from '../text/plain-text.js';
 import { type Copy, copyLesson, installAdvice } from './lesson-copy.js';
 import { type BundledLesson, bundledLessons, findLesson, type Lesson } from './lesson-file.js';
 import type { LessonFlags } from './lesson-run.js';

@@ -1,5 +1,5 @@
 // Results go to stdout; warnings and errors to stderr.
-import { plainLine } from '../terminal/plain-text.js';
+import { plainLine } from '../text/plain-text.js';
 
 /** What a command's exit code means. */
 export const EXIT = { fault: 1, badInput: 2, interrupted: 130 } as const;

@@ -1,7 +1,7 @@
 // One line on stderr that shows how far a long run has come.
 import { styleText } from 'node:util';
 import { clip, figure } from '../report/columns.js';
-import { plainLine } from '../terminal/plain-text.js';
+import { plainLine } from '../text/plain-text.js';
 
 /** A run shorter than this shows nothing. */
 const QUIET_MS = 500;

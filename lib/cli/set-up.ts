@@ -3,7 +3,7 @@ import { InputError } from '../errors.js';
 import { checkPlayerName } from '../scheduler/check-players.js';
 import type { PlayerOptions } from '../scheduler/options.js';
 import { ask, type Streams } from '../terminal/ask.js';
-import { plainLine } from '../terminal/plain-text.js';
+import { plainLine } from '../text/plain-text.js';
 import { LIMITS } from '../world/limits.js';
 
 function wrong(message: string): InputError {

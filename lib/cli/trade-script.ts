@@ -2,7 +2,7 @@ import type { ScriptListener, SkippedLine } from '../commands/script-line.js';
 import { locate } from '../errors.js';
 import { performScript, SCRIPT_SEED } from '../scheduler/run-script.js';
 import type { ScriptOptions } from '../scheduler/trade-options.js';
-import { plainLine } from '../terminal/plain-text.js';
+import { plainLine } from '../text/plain-text.js';
 import { complain, EXIT, printLines } from './output.js';
 import { scriptAt } from './trade-input.js';
 import { chooseWorld } from './world-flags.js';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { plainLine } from '../terminal/plain-text.js';
+import { plainLine } from '../text/plain-text.js';
 import { wholeNumber } from './flags.js';
 import { printJson, printLines } from './output.js';
 import { addWorldFlags, chooseWorld, type WorldFlags } from './world-flags.js';

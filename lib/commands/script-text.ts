@@ -1,6 +1,6 @@
 // From a script's bytes to its lines, whether they are all there or still arriving.
 import { InputError, invalidOption, locate } from '../errors.js';
-import { decodeText, splitLines, utf16Order } from '../terminal/decode-text.js';
+import { decodeText, splitLines, utf16Order } from '../text/decode-text.js';
 import { LIMITS } from '../world/limits.js';
 
 /** Consecutive whole lines of a script. */

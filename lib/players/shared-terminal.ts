@@ -1,7 +1,7 @@
 import { ChestlockError } from '../errors.js';
 import { Mutex } from '../sync/index.js';
-import { plainText } from '../terminal/plain-text.js';
 import { Ring } from '../terminal/ring.js';
+import { plainText } from '../text/plain-text.js';
 import { Activity, type SeatRecord } from './board.js';
 import type { GameHandle, Host } from './seat-task.js';
 import type { SeededSeat } from './seeded-play.js';

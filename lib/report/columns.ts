@@ -1,5 +1,5 @@
 import stringWidth from 'string-width';
-import { plainLine } from '../terminal/plain-text.js';
+import { plainLine } from '../text/plain-text.js';
 
 /** One column of a table. */
 export interface Column<Row> {

@@ -1,6 +1,6 @@
 import type { GameResult } from '../scheduler/result.js';
 import type { Profile, Usage } from '../sync/profile.js';
-import { plainLine } from '../terminal/plain-text.js';
+import { plainLine } from '../text/plain-text.js';
 import { counted } from './columns.js';
 import type { BlameMatrix, Excerpt, GameData, ReportData } from './html-data.js';
 import { drawMap } from './html-map.js';

@@ -1,6 +1,6 @@
 // A profile as text for a terminal.
 import type { LockProfile, Profile, ThreadProfile, Usage } from '../sync/profile.js';
-import { plainLine } from '../terminal/plain-text.js';
+import { plainLine } from '../text/plain-text.js';
 import { type Column, counted, figure, renderColumns } from './columns.js';
 import { type ReportSource, readSource } from './trace-source.js';
 

@@ -1,5 +1,5 @@
 import type { GameResult, Standing } from '../scheduler/result.js';
-import { plainLine } from '../terminal/plain-text.js';
+import { plainLine } from '../text/plain-text.js';
 import { type Column, counted, figure, renderColumns } from './columns.js';
 
 /** More of the audit's problems than this are left to `--json`. */

@@ -1,6 +1,6 @@
 import type { Interval } from '../scheduler/sweep/intervals.js';
 import type { CellSummary, StrategySummary, SweepSummary } from '../scheduler/sweep/summary.js';
-import { plainLine } from '../terminal/plain-text.js';
+import { plainLine } from '../text/plain-text.js';
 import { type Column, counted, figure, renderColumns } from './columns.js';
 
 function percent(share: number): string {

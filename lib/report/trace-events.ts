@@ -1,7 +1,7 @@
 // A profile's events as both the trace and the page want them: named, in whole nanoseconds, with their hand-overs.
 import { InputError } from '../errors.js';
 import type { Profile } from '../sync/profile.js';
-import { plainLine } from '../terminal/plain-text.js';
+import { plainLine } from '../text/plain-text.js';
 import { counted, figure } from './columns.js';
 
 /** A wait or a hold. It lasts at least a nanosecond. */

@@ -1,4 +1,4 @@
-import { plainLine, plainText } from '../terminal/plain-text.js';
+import { plainLine, plainText } from '../text/plain-text.js';
 import type { PlaceSnapshot, WorldSnapshot } from '../world/snapshot.js';
 import type { Item } from '../world/views.js';
 import { counted } from './columns.js';

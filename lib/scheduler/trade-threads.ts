@@ -1,15 +1,15 @@
 // The main thread's part in a concurrent script.
 import { MessageChannel, receiveMessageOnPort } from 'node:worker_threads';
 import { runLine, type ScriptListener } from '../commands/script-line.js';
+import { isCreation, wordsOf } from '../commands/trading.js';
+import { type ErrorData, fromErrorData, toErrorData } from '../errors.js';
 import {
   type LineReport,
   reportingTo,
   type ScriptWorld,
   type Share,
   type TraderTask,
-} from '../commands/script-thread.js';
-import { isCreation, wordsOf } from '../commands/trading.js';
-import { type ErrorData, fromErrorData, toErrorData } from '../errors.js';
+} from '../players/script-thread.js';
 import type { Lane } from '../threads/lane.js';
 import { invalidModule } from '../threads/load-module.js';
 import type { ThreadPool } from '../threads/pool.js';

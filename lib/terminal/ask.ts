@@ -1,6 +1,6 @@
 import type { Readable, Writable } from 'node:stream';
+import { plainLine } from '../text/plain-text.js';
 import { PipedLines } from './piped-lines.js';
-import { plainLine } from './plain-text.js';
 import { TypedLines } from './typed-lines.js';
 
 /** Where questions are asked and answered. */

@@ -1,6 +1,6 @@
 import type { Readable } from 'node:stream';
 import { TextDecoder } from 'node:util';
-import { decodeText, utf16Order } from './decode-text.js';
+import { decodeText, utf16Order } from '../text/decode-text.js';
 
 /** The rest of a longer line is left out, so that endless input can't fill the memory. */
 const LONGEST_LINE_BYTES = 64 * 1024;

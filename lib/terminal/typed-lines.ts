@@ -1,6 +1,6 @@
 import { createInterface, type Key } from 'node:readline';
 import type { Readable, Writable } from 'node:stream';
-import { plainLine } from './plain-text.js';
+import { plainLine } from '../text/plain-text.js';
 
 const HISTORY_SIZE = 200;
 

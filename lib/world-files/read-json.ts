@@ -1,5 +1,5 @@
 import { InputError, WorldFileError } from '../errors.js';
-import { splitLines } from '../terminal/decode-text.js';
+import { splitLines } from '../text/decode-text.js';
 import { checkDefinition } from '../world/check-definition.js';
 import type { WorldDefinition } from '../world/definition.js';
 import type { Draft } from './draft.js';

@@ -1,6 +1,6 @@
 import { readFile, stat } from 'node:fs/promises';
 import { describeValue, type FileLocation, WorldFileError } from '../errors.js';
-import { decodeText, splitLines } from '../terminal/decode-text.js';
+import { decodeText, splitLines } from '../text/decode-text.js';
 import { LIMITS } from '../world/limits.js';
 import { isComment, isRule } from './tokens.js';
 

@@ -54,7 +54,7 @@ export function capacityFor(
   for (const puzzle of puzzles) count(puzzle.name, puzzle.opens, JSON.stringify(puzzle));
   return {
     places: withinLimit('places', places.length + (room.places ?? 0)),
-    people: withinLimit('people', players.length + people.length + (room.people ?? 0)),
+    people: players.length + withinLimit('people', people.length + (room.people ?? 0)),
     items: withinLimit('items', items.length + (room.items ?? 0)),
     exits,
     puzzles: puzzles.length,

@@ -92,8 +92,8 @@ test.each([
   expect([of('P1').moves, of('P2').moves, audit.ok]).toEqual([10, 10, true]);
 });
 
-test('a thousand robots share two threads', async () => {
-  const { standings, totalMoves, audit } = await play({ players: crowd(1000), threads: 2 });
+test('the most robots that a game can have share two threads', async () => {
+  const { standings, totalMoves, audit } = await play({ players: crowd(10_000), threads: 2, moves: 1 });
   expect([new Set(standings.map(({ threadId }) => threadId)).size, totalMoves, audit.ok]).toEqual([2, 10_000, true]);
 });
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { createRandom } from '../../dist/lib/random.js';
-import { decodeText, splitLines } from '../../dist/lib/terminal/decode-text.js';
+import { decodeText, splitLines } from '../../dist/lib/text/decode-text.js';
 
 const TEXT = '1\nCafé “Blå” – 5 €\n';
 const utf16 = (text) => Buffer.from(text, 'utf16le');

@@ -1,7 +1,7 @@
 import { MemoryMap } from '../../baton/memory-map.js';
 import type { ErrorData } from '../../errors.js';
 import { threadOf } from '../../sync/home.js';
-import { plainText } from '../../terminal/plain-text.js';
+import { plainText } from '../../text/plain-text.js';
 import { type CallSite, describeSite, findCallSite } from '../call-site.js';
 import { includes, threadOfChoice } from '../choice.js';
 import type { Failure } from '../outcome.js';

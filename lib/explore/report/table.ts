@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import stringWidth from 'string-width';
-import { plainLine } from '../../terminal/plain-text.js';
+import { plainLine } from '../../text/plain-text.js';
 import type { CallSite } from '../call-site.js';
 import type { Row } from './rows.js';
 

@@ -1,7 +1,7 @@
 // Checks the lists that a sweep's grid is made of.
 import { posix } from 'node:path';
 import { checkInteger, InputError, invalidOption } from '../../errors.js';
-import { plainLine } from '../../terminal/plain-text.js';
+import { plainLine } from '../../text/plain-text.js';
 import { nameOrModule } from '../../threads/load-module.js';
 import { LIMITS } from '../../world/limits.js';
 import { LOCK_MODES } from '../../world/locks.js';

@@ -1,6 +1,6 @@
 // What a sweep keeps of one game. A record stands alone, so files may be sorted, split and joined.
 import { createHash } from 'node:crypto';
-import { plainLine } from '../../terminal/plain-text.js';
+import { plainLine } from '../../text/plain-text.js';
 import type { GameResult, Standing } from '../result.js';
 
 export const FORMAT = 1;

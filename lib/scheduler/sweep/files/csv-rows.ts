@@ -1,6 +1,6 @@
 // Results as CSV: a row for each player of each game, which is the shape that pivot tables and data frames want.
 // Reading can be generous about how a value is spelled, since a wrong guess fails the game's checksum.
-import { csvLine } from '../../../terminal/csv.js';
+import { csvLine } from '../../../text/csv.js';
 import { CHECK_LENGTH, type SweepGame, type SweepSeat, winnersOf } from '../game.js';
 import { BadLine, type Layout, type Line, NO_SWEEP_FILE, type Reading, readCutLine } from './layout.js';
 

@@ -1,5 +1,5 @@
 import { createReadStream } from 'node:fs';
-import { decodeText, utf16Order } from '../../../terminal/decode-text.js';
+import { decodeText, utf16Order } from '../../../text/decode-text.js';
 import { badResults, explainFailure } from './file-error.js';
 import { type Line, NO_SWEEP_FILE } from './layout.js';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { csvLine } from '../../dist/lib/terminal/csv.js';
+import { csvLine } from '../../dist/lib/text/csv.js';
 
 test('quotes only the cells that need it', () => {
   expect(csvLine(['Ada', 7, '', 'a,b', 'say "hi"', 'two\nlines', 'a;b', ' x'])).toBe(

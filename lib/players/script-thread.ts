@@ -1,10 +1,10 @@
 // One thread's part in a concurrent script.
 import type { MessagePort } from 'node:worker_threads';
+import { runLine, type ScriptListener, type SkippedLine } from '../commands/script-line.js';
 import { type ErrorData, toErrorData } from '../errors.js';
 import { loadRules } from '../threads/user-modules.js';
 import { connect, type Engine, type WorldMemory } from '../world/engine.js';
 import { type LocksHandle, openLocks } from '../world/locks.js';
-import { runLine, type ScriptListener, type SkippedLine } from './script-line.js';
 
 /** What a thread needs to open a script's world. */
 export interface ScriptWorld {
