@@ -44,17 +44,7 @@ export class SeededRandom implements Random {
   }
 
   next(): number {
-    const words = this.#words;
-    const at = this.#at;
-    const b = words[at + 1] as number;
-    const c = words[at + 2] as number;
-    const counter = words[at + 3] as number;
-    const drawn = ((words[at] as number) + b + counter) | 0;
-    words[at] = b ^ (b >>> 9);
-    words[at + 1] = c + (c << 3);
-    words[at + 2] = ((c << 21) | (c >>> 11)) + drawn;
-    words[at + 3] = counter + 1;
-    return (drawn >>> 0) / TWO_TO_32;
+    return (this.#draw() >>> 0) / TWO_TO_32;
   }
 
   int(bound: number): number {
@@ -64,6 +54,21 @@ export class SeededRandom implements Random {
 
   pick<T>(choices: readonly T[]): T | undefined {
     return choices[Math.floor(this.next() * choices.length)];
+  }
+
+  /** 32 bits. Apart from `next`, so that where it isn't inlined it returns an integer, which needs no allocation. */
+  #draw(): number {
+    const words = this.#words;
+    const at = this.#at;
+    const b = words[at + 1] as number;
+    const c = words[at + 2] as number;
+    const counter = words[at + 3] as number;
+    const drawn = ((words[at] as number) + b + counter) | 0;
+    words[at] = b ^ (b >>> 9);
+    words[at + 1] = (c + (c << 3)) | 0;
+    words[at + 2] = (((c << 21) | (c >>> 11)) + drawn) | 0;
+    words[at + 3] = (counter + 1) | 0;
+    return drawn;
   }
 }
 

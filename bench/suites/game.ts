@@ -42,6 +42,14 @@ const lockCost: Case = {
   formulas: [timeRatio('adaptive', 'none', { atMost: 1.4 })],
 };
 
+const profileCost: Case = {
+  name: 'profile-cost',
+  title: '4 robots, 1,000 places, with the profiler on and off',
+  unit: 'moves',
+  entrants: [hunt('profiled', 4, { profile: true }), hunt('adaptive', 4)],
+  formulas: [speedRatio('profiled', 'adaptive', { atLeast: 0.5 })],
+};
+
 const messages: Case = {
   name: 'comlink',
   title: '2 robots, 1,000 places, in shared memory and by one call to the main thread a move',
@@ -70,6 +78,7 @@ const shortGame: Case = {
 export const game: Suite = {
   cases: (choices) => [
     lockCost,
+    profileCost,
     messages,
     ...(choices.threads ?? [1, 2, 4, 8, 16]).map((count) => scaling(count, choices)),
     shortGame,

@@ -2,11 +2,18 @@ import { checkChoice, checkInteger } from '../errors.js';
 import { fastAddressOf, LINE_WORDS, tableRegion, takePlain, WORD_BYTES } from './arena.js';
 import { environment } from './environment.js';
 import { type Handle, openHandle, type Site, siteOf, toHandle } from './handle.js';
-import { compareAndSwap, THIS_THREAD } from './home.js';
+import { compareAndSwap, homeThreads, THIS_THREAD } from './home.js';
 import { Probe } from './profile-probe.js';
-import { isHomeProfiled, isProfiled } from './profile-switch.js';
+import { isProfiled } from './profile-switch.js';
 import { BACKENDS, type Backend, type MutexPolicy, OWNER, POLICIES, RawMutex, TIMED_OUT } from './raw-mutex.js';
+import { PROFILES } from './thread-table.js';
 import { Wait } from './wait.js';
+
+// V8 folds a module's private constants into the fast path, but loads and checks whatever is imported or exported.
+const swap = compareAndSwap;
+const SELF = THIS_THREAD;
+const switches = homeThreads.words;
+const SWITCH = PROFILES;
 
 const LOCK_BYTES = LINE_WORDS * WORD_BYTES;
 const MAX_LOCKS = 2 ** 24;
@@ -73,8 +80,8 @@ export class LockTable {
   tryLock(index: number): boolean {
     // Here and below, the usual case comes first and alone, so that it stays small enough to be inlined.
     const address = this.#address;
-    if (address < 0 || isHomeProfiled()) return this.#finishTry(index, this.#grab(index));
-    const state = compareAndSwap(address + index * LOCK_BYTES, 0, THIS_THREAD);
+    if (address < 0 || switches[SWITCH] !== 0) return this.#finishTry(index, this.#grab(index));
+    const state = swap(address + index * LOCK_BYTES, 0, SELF);
     return state === 0 || this.#finishTry(index, state);
   }
 
@@ -85,16 +92,15 @@ export class LockTable {
   /** False if the time ran out. With 0 it never sleeps. */
   lockFor(index: number, timeoutMs: number): boolean {
     const address = this.#address;
-    if (address < 0 || isHomeProfiled()) return this.#finishLock(index, timeoutMs, this.#grab(index));
-    const state = compareAndSwap(address + index * LOCK_BYTES, 0, THIS_THREAD);
+    if (address < 0 || switches[SWITCH] !== 0) return this.#finishLock(index, timeoutMs, this.#grab(index));
+    const state = swap(address + index * LOCK_BYTES, 0, SELF);
     return state === 0 || this.#finishLock(index, timeoutMs, state);
   }
 
   unlock(index: number): void {
     const address = this.#address;
-    if (address < 0 || isHomeProfiled()) this.#unlockSlowly(index);
-    else if (compareAndSwap(address + index * LOCK_BYTES, THIS_THREAD, 0) !== THIS_THREAD)
-      this.#lockAt(index).release();
+    if (address < 0 || switches[SWITCH] !== 0) this.#unlockSlowly(index);
+    else if (swap(address + index * LOCK_BYTES, SELF, 0) !== SELF) this.#lockAt(index).release();
   }
 
   /** Frees every lock of a thread that has ended. Any number of threads may do so at once, or die doing so. */
@@ -128,7 +134,7 @@ export class LockTable {
   #unlockSlowly(index: number): void {
     if (isProfiled(this.#site.threads)) this.#probe.releasing(index);
     const address = this.#address;
-    if (address >= 0 && compareAndSwap(address + index * LOCK_BYTES, THIS_THREAD, 0) === THIS_THREAD) return;
+    if (address >= 0 && swap(address + index * LOCK_BYTES, SELF, 0) === SELF) return;
     this.#lockAt(index).release();
   }
 
@@ -139,7 +145,7 @@ export class LockTable {
   /** Takes an idle lock, and returns the word that was there. */
   #grab(index: number): number {
     const address = this.#address;
-    if (address >= 0) return compareAndSwap(address + index * LOCK_BYTES, 0, THIS_THREAD);
+    if (address >= 0) return swap(address + index * LOCK_BYTES, 0, SELF);
     const { words, at } = this.#site;
     return Atomics.compareExchange(words, at + index * LINE_WORDS, 0, environment.thread);
   }

@@ -2,11 +2,10 @@ import { checkChoice, checkInteger, checkKeys, InputError, invalidOption } from 
 import { type Block, fastAddressOf, mutexRegion, takePlain, WORD_BYTES } from './arena.js';
 import { environment } from './environment.js';
 import { type Handle, openHandle, type Site, siteOf, toHandle, wordsOf } from './handle.js';
-import { compareAndSwap, THIS_THREAD } from './home.js';
+import { compareAndSwap, homeThreads, THIS_THREAD } from './home.js';
 import { checksOrder, Lock, type LockOptions, type OrderOptions } from './lock.js';
 import { noteReleased } from './lock-order.js';
 import { type LocalOptions, PRIMITIVE_KEYS, receivedOptions } from './primitive.js';
-import { isHomeProfiled } from './profile-switch.js';
 import {
   BACKENDS,
   type Backend,
@@ -16,7 +15,14 @@ import {
   POLICIES,
   RawMutex,
 } from './raw-mutex.js';
+import { PROFILES } from './thread-table.js';
 import type { Steps, Wait } from './wait.js';
+
+// V8 folds a module's private constants into the fast path, but loads and checks whatever is imported or exported.
+const swap = compareAndSwap;
+const SELF = THIS_THREAD;
+const switches = homeThreads.words;
+const SWITCH = PROFILES;
 
 /** Options for `new Mutex`. */
 export interface MutexOptions extends OrderOptions {
@@ -125,14 +131,13 @@ export class Mutex extends Lock {
 
   override lock(options?: LockOptions): void {
     const address = this.#blockingAddress;
-    if (address >= 0 && options === undefined && !isHomeProfiled() && compareAndSwap(address, 0, THIS_THREAD) === 0)
-      return;
+    if (address >= 0 && options === undefined && switches[SWITCH] === 0 && swap(address, 0, SELF) === 0) return;
     super.lock(options);
   }
 
   override unlock(): void {
     const address = this.#address;
-    if (address >= 0 && !isHomeProfiled() && compareAndSwap(address, THIS_THREAD, 0) === THIS_THREAD) return;
+    if (address >= 0 && switches[SWITCH] === 0 && swap(address, SELF, 0) === SELF) return;
     this.releasing();
     this.raw.release();
     if (this.checksOrder) noteReleased(this);
@@ -141,7 +146,7 @@ export class Mutex extends Lock {
   /** @internal */
   override grab(): boolean {
     const address = this.#address;
-    return address >= 0 ? compareAndSwap(address, 0, THIS_THREAD) === 0 : this.raw.grab();
+    return address >= 0 ? swap(address, 0, SELF) === 0 : this.raw.grab();
   }
 
   /** @internal */

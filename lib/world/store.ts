@@ -59,13 +59,21 @@ export class Store {
   }
 
   write(address: number, value: number): void {
-    this.#note(address);
-    this.#words[address] = value;
+    if (this.#top === this.#limit) this.#overflow();
+    // `| 0` spares V8 a round trip through floating point at each store.
+    const words = this.#words;
+    const entry = this.#top;
+    words[entry + EntryWord.address] = address | 0;
+    words[entry + EntryWord.oldValue] = words[address] as number;
+    this.#top = entry + EntryWord.size;
+    words[this.#record + UndoWord.top] = entry + EntryWord.size;
+    words[address] = value | 0;
   }
 
   writeNumber(address: number, value: number): void {
-    this.#note(address);
-    this.#note(address + 1);
+    // Rewriting each half notes it. The number then changes in one store, so that nobody sees half of it.
+    this.write(address, this.#words[address] as number);
+    this.write(address + 1, this.#words[address + 1] as number);
     this.#numbers[address >> 1] = value;
   }
 
@@ -183,16 +191,6 @@ export class Store {
   /** Undoes the command of a thread that has ended, and frees its locks. */
   reclaim(deadThread: number): void {
     reclaim(this.#words, this.layout, this.#locks, deadThread);
-  }
-
-  #note(address: number): void {
-    if (this.#top === this.#limit) this.#overflow();
-    const words = this.#words;
-    const entry = this.#top;
-    words[entry + EntryWord.address] = address;
-    words[entry + EntryWord.oldValue] = words[address] as number;
-    this.#top = entry + EntryWord.size;
-    words[this.#record + UndoWord.top] = entry + EntryWord.size;
   }
 
   /** A bulk move carries on in the one overflow that all threads share, so memory grows with world + threads. */

@@ -59,7 +59,7 @@ class ItemView implements Item {
   }
 
   static addressOf(view: unknown, views: Views): number {
-    return view instanceof ItemView && #address in view && view.#views === views ? view.#address : NONE;
+    return view instanceof ItemView && view.#views === views ? view.#address : NONE;
   }
 }
 
@@ -77,7 +77,7 @@ class ExitView implements Exit {
   }
 
   static addressOf(view: unknown, views: Views): number {
-    return view instanceof ExitView && #address in view && view.#views === views ? view.#address : NONE;
+    return view instanceof ExitView && view.#views === views ? view.#address : NONE;
   }
 }
 
