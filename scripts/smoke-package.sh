@@ -17,6 +17,10 @@ npm init --yes >/dev/null
 npm install --no-audit --no-fund --silent "$1"
 
 timeout 60 npx chestlock play --robots 4 | grep 'Audit: clean'
+timeout 60 npx chestlock play --robots 2 --report report.html >/dev/null
+test -s report.html
+timeout 60 npx chestlock lesson lost-update --fixed | grep 'No bug'
+timeout 60 npx chestlock bench locks --only uncontended --rounds 2 --duration-ms 5 | grep adaptive >/dev/null
 timeout 60 node game.mjs
 timeout 60 node required.cjs
 

@@ -28,7 +28,7 @@ export class Store {
   #top: number;
   #limit: number;
   /** The place and person locks that are held, in the order taken, are the first `#depth` of these. */
-  readonly #held: number[] = [];
+  readonly #held: number[] = [0, 0, 0, 0];
   #depth = 0;
   #holdsRegistry = false;
   #movedShop = false;

@@ -81,8 +81,9 @@ class ExitView implements Exit {
   }
 }
 
+/** Filled, so that the array never changes its kind, which would throw away the code compiled in the last game. */
 function slots<View>(records: number, most: number): (View | undefined)[] {
-  return new Array<View | undefined>(Math.min(records, most));
+  return new Array<View | undefined>(Math.min(records, most)).fill(undefined);
 }
 
 /** One thread's views. */

@@ -1,5 +1,6 @@
 import { defineStrategy } from 'chestlock';
 import type {} from 'chestlock/explore';
+import type {} from 'chestlock/report';
 import { Mutex } from 'chestlock/sync';
 
 export default defineStrategy({
