@@ -12,8 +12,6 @@ interface Flags extends Omit<ExploreOptions, 'signal' | 'onProgress'> {
   readonly json?: boolean;
 }
 
-const CLEAR_LINE = '\r\x1b[K';
-
 async function exploreFile(file: string | undefined, { lock, json, ...options }: Flags): Promise<void> {
   if ((file === undefined) === (lock === undefined)) {
     throw new InputError('ERR_INVALID_OPTION', 'give either a scenario file or --lock FILE');
@@ -38,21 +36,19 @@ async function exploreFile(file: string | undefined, { lock, json, ...options }:
 }
 
 /** Shows a count on a terminal meanwhile. It gives no outcome after Ctrl-C. */
-function withProgress(search: (supervision: ExploreOptions) => Promise<Outcome>): Promise<Outcome | undefined> {
-  let tried = '0 schedules';
-  const show = (text: string): void => {
-    if (process.stderr.isTTY) process.stderr.write(CLEAR_LINE + text);
-  };
+async function withProgress(search: (supervision: ExploreOptions) => Promise<Outcome>): Promise<Outcome | undefined> {
+  const progress = (await import('./progress.js')).startProgress('schedules');
+  let tried = 0;
   const onProgress = (schedules: number): void => {
-    tried = `${schedules.toLocaleString('en-US')} schedules`;
-    show(tried);
+    tried = schedules;
+    progress.update(schedules);
   };
   return untilInterrupted(async (signal) => {
     try {
-      return await search({ signal, onProgress }).finally(() => show(''));
+      return await search({ signal, onProgress }).finally(progress.stop);
     } catch (error) {
       if (!signal.aborted) throw error;
-      complain('warning', `interrupted after ${tried}`);
+      complain('warning', `interrupted after ${tried.toLocaleString('en-US')} schedules`);
       return undefined;
     }
   });

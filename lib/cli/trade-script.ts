@@ -4,6 +4,7 @@ import { performScript, SCRIPT_SEED } from '../scheduler/run-script.js';
 import type { ScriptOptions } from '../scheduler/trade-options.js';
 import { plainLine } from '../text/plain-text.js';
 import { complain, EXIT, printLines } from './output.js';
+import { type Progress, startProgress } from './progress.js';
 import { scriptAt } from './trade-input.js';
 import { chooseWorld } from './world-flags.js';
 
@@ -20,6 +21,8 @@ class Printer implements ScriptListener {
   readonly #file: string;
   readonly #explains: boolean;
   #waiting: string[] = [];
+  /** Started only by a long script, so that it never draws over somebody who is typing one. */
+  #progress: Progress | undefined;
 
   constructor(file: string, explains: boolean) {
     this.#file = file;
@@ -39,7 +42,18 @@ class Printer implements ScriptListener {
     if (error !== undefined) process.exitCode = EXIT.fault;
   }
 
+  progress(linesRun: number): void {
+    this.#progress ??= startProgress('lines');
+    this.#progress.update(linesRun);
+  }
+
+  close(): void {
+    this.#progress?.stop();
+    this.flush();
+  }
+
   flush(): void {
+    this.#progress?.clear();
     printLines(this.#waiting);
     this.#waiting = [];
   }
@@ -51,7 +65,7 @@ export async function trade(path: string | undefined, flags: TradeFlags): Promis
   const world = worldPath === undefined ? undefined : await chooseWorld({ world: worldPath }, SCRIPT_SEED);
   const source = scriptAt(path);
   const printer = new Printer(source.file, explain);
-  const audit = await performScript(source, { ...options, world }, printer).finally(() => printer.flush());
+  const audit = await performScript(source, { ...options, world }, printer).finally(() => printer.close());
   if (audit === undefined || audit.ok) return;
   for (const problem of audit.problems) complain('error', `the audit failed: ${problem}`);
   process.exitCode = EXIT.fault;

@@ -17,6 +17,8 @@ export interface SkippedLine {
 export interface ScriptListener {
   print(lines: readonly string[], line: number): void;
   skip(skipped: SkippedLine): void;
+  /** Called now and then during a long script that runs in order. */
+  progress?(linesRun: number): void;
 }
 
 const LIBRARY = new URL('../', import.meta.url).href;

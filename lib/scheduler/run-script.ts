@@ -107,7 +107,9 @@ async function performInOrder(
       world ??= openWorld(settings, isLast ? count.room : count.largestRoom, pool);
       for (let index = 0; index < lines.length; index++) {
         runLine(world.engine, lines[index] as string, ++line, listener);
-        if (line % LINES_AT_A_STRETCH === 0) await setImmediate();
+        if (line % LINES_AT_A_STRETCH !== 0) continue;
+        listener.progress?.(line);
+        await setImmediate();
       }
     }
   } finally {

@@ -1,23 +1,18 @@
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { afterAll, expect, test, vi } from 'vitest';
 import { startProgress } from '../../dist/lib/cli/progress.js';
+import { start } from './chestlock.js';
 
-const MAIN = fileURLToPath(new URL('../../dist/lib/cli/main.js', import.meta.url));
 const cwd = mkdtempSync(join(tmpdir(), 'chestlock-sweep-'));
 afterAll(() => rmSync(cwd, { recursive: true }));
 
 async function sweep(flags, meanwhile) {
-  const child = spawn(process.execPath, [MAIN, 'sweep', ...flags.split(' ')], { cwd, timeout: 50_000 });
-  const text = { stdout: '', stderr: '' };
-  for (const name of ['stdout', 'stderr']) child[name].on('data', (chunk) => (text[name] += chunk));
-  const closed = once(child, 'close');
+  const { child, ended } = start(`sweep ${flags}`, { cwd });
   await meanwhile?.(child);
-  return { code: (await closed)[0], ...text };
+  return ended;
 }
 
 test('prints games to stdout and the summary to stderr', async () => {

@@ -4,9 +4,10 @@ import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
 import { fixture, MARKET } from '../commands/market.js';
+import { MAIN } from './chestlock.js';
 
 const ROOT = fileURLToPath(new URL('../../', import.meta.url));
-const TRADE = ['dist/lib/cli/main.js', 'trade'];
+const TRADE = [MAIN, 'trade'];
 const FAULTY_RULES = ['--rules', fileURLToPath(fixture('faulty-rules.js'))];
 
 const inMarket = (...lines) => `${[...MARKET, ...lines].join('\n')}\n`;
