@@ -126,8 +126,7 @@ export class LiveTurn implements Turn {
 
   /** The player in the world, for as long as the move lasts. */
   get hunter(): Hunter {
-    if (!this.#isMoving)
-      throw new ChestlockError('ERR_MOVE_ENDED', `${this.name}'s turn was used after the move had ended`);
+    this.#checkMoving();
     return this.#hunter;
   }
 
@@ -157,7 +156,7 @@ export class LiveTurn implements Turn {
   }
 
   get shops(): readonly Shop[] {
-    return dealings.shopsNear(this.hunter, () => this.hunter);
+    return dealings.shopsNear(this.hunter, () => this.#checkMoving());
   }
 
   withChest<Result>(use: (chest: Chest) => Result): Result {
@@ -239,7 +238,8 @@ export class LiveTurn implements Turn {
   }
 
   say(...lines: string[]): void {
-    const { terminal } = this.#whileMoving();
+    this.#checkMoving();
+    const { terminal } = this.#around;
     if (this.#chest === undefined || terminal.isHeld) terminal.say(lines);
     else this.#unsaid = (this.#unsaid ?? []).concat(lines);
   }
@@ -247,7 +247,8 @@ export class LiveTurn implements Turn {
   withTerminal<Result>(use: (terminal: Terminal) => Result): Result {
     if (this.#chest !== undefined)
       throw chestMisuse('withTerminal() was called inside withChest(): take the terminal first');
-    return this.#whileMoving().terminal.hold(use);
+    this.#checkMoving();
+    return this.#around.terminal.hold(use);
   }
 
   quit(): void {
@@ -259,8 +260,9 @@ export class LiveTurn implements Turn {
     this.#status = Status.finished;
   }
 
-  #whileMoving(): Surroundings {
-    return this.hunter && this.#around;
+  #checkMoving(): void {
+    if (this.#isMoving) return;
+    throw new ChestlockError('ERR_MOVE_ENDED', `${this.name}'s turn was used after the move had ended`);
   }
 
   #told<Result extends ItemOutcome>(verb: string, outcome: Result, party?: string): Result {

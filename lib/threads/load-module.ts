@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import nodeModule from 'node:module';
 import { resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
@@ -68,8 +68,16 @@ export function isFile(href: string): boolean {
 
 let hooksInstalled: Promise<void> | undefined;
 
+/** Whether Node strips types, and takes this file for an ES module. Otherwise it prints a warning, or fails. */
+function suitsNode(href: string): boolean {
+  const { findPackageJSON } = nodeModule as { findPackageJSON?: (url: string) => string | undefined };
+  if (!(process.features as { typescript?: unknown }).typescript) return false;
+  const manifest = new URL(href).pathname.endsWith('.mts') ? undefined : findPackageJSON?.(href);
+  return !manifest?.endsWith('package.json') || JSON.parse(readFileSync(manifest, 'utf8')).type === 'module';
+}
+
 async function importTypeScript(href: string): Promise<{ default?: unknown }> {
-  if ((process.features as { typescript?: unknown }).typescript) {
+  if (suitsNode(href)) {
     try {
       return await import(href);
     } catch (thrown) {

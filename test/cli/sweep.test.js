@@ -38,7 +38,7 @@ test("runs the manual's strategy, in shards that merge to the whole", async () =
 
 test.each([
   ['SIGINT', 130],
-  ['SIGKILL', null],
+  ['SIGKILL', 'SIGKILL'],
 ])('resumes after %s', async (signal, code) => {
   // While the file `hold` is there, the third game never ends, so the signal always comes in mid-sweep.
   writeFileSync(

@@ -291,6 +291,17 @@ describe('dealings', () => {
   });
 });
 
+test('a turn that is used between moves throws, and touches nothing', async () => {
+  const keeper = robot((turn) => void Object.assign(globalThis, { keptTurn: turn }));
+  const borrower = robot(() => globalThis.keptTurn.withChest((chest) => chest.take()));
+  const players = [
+    { name: 'Keeper', strategy: keeper },
+    { name: 'Borrower', strategy: borrower },
+  ];
+  const { of } = await play({ world: cell(gems(1)), players, threads: 1 });
+  expect([of('Borrower').error.code, of('Keeper').items]).toEqual(['ERR_MOVE_ENDED', []]);
+});
+
 test.each([
   ['going inside withChest', (turn) => turn.withChest(() => turn.go('on')), 'ERR_CHEST_MISUSE'],
   ['nesting withChest', (turn) => turn.withChest(() => turn.withChest(() => {})), 'ERR_CHEST_MISUSE'],

@@ -27,6 +27,7 @@ test.each([
     'TypeScript in a CommonJS package',
     { 'a.ts': `const word = 'hi'; ${MOVE}`, 'package.json': '{ "type": "commonjs" }' },
   ],
+  ['TypeScript in a package of no type', { 'a.ts': `const word = 'hi'; ${MOVE}`, 'package.json': '{}' }],
   ...['./b.ts', './b.js', './b'].map((path) => [
     `an import of ${path}`,
     {
