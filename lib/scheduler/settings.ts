@@ -2,6 +2,7 @@ import { availableParallelism } from 'node:os';
 import { checkChoice, checkInteger, checkKeys, InputError, invalidOption } from '../errors.js';
 import { ADVENTURER } from '../players/seat-task.js';
 import { freshSeed } from '../random.js';
+import { BACKENDS } from '../sync/raw-mutex.js';
 import { isTerminal } from '../terminal/ask.js';
 import { moduleUrl, nameOrModule } from '../threads/load-module.js';
 import type { WorldDefinition } from '../world/definition.js';
@@ -100,7 +101,7 @@ export function settingsFor(options: SimulateOptions, world: WorldDefinition, ca
     slots: checkInteger('slots', options.slots ?? DEFAULT_SLOTS, 1, LIMITS.items),
     schedule: scheduleOf(options),
     lock: nameOrModule('lock', options.lock ?? 'adaptive', LOCK_MODES),
-    backend: checkChoice('backend', options.backend ?? 'wasm', ['wasm', 'atomics']),
+    backend: checkChoice('backend', options.backend ?? 'wasm', BACKENDS),
     ...(options.rules !== undefined && { rules: moduleUrl('rules', options.rules) }),
     ...(threads > 0 && { threads }),
     holdMs: checkDuration('holdMs', options.holdMs ?? pace.holdMs),

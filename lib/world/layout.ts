@@ -1,6 +1,7 @@
 // The world is one array of 32-bit words. A record is known by its address, the index of its first word, and address 0
 // means "none". A field marked f64 is two words at an even address. Fields marked fixed never change once the record
 // is counted in the header, so they are read without a lock. The enums are const so that offsets compile to literals.
+import { LINE_WORDS } from '../sync/arena.js';
 import { LIMITS } from './limits.js';
 
 /** The address that means "none". The first record's worth of words stays zero, so a stray read through it is harmless. */
@@ -9,8 +10,6 @@ export const NONE = 0;
 export const OUTSIDE = -1;
 /** In place of an item's holder: a rule destroyed it. */
 export const DESTROYED = -1;
-
-const CACHE_LINE_WORDS = 16;
 
 /** The world's counters, at these addresses. All but `shopMoves` are guarded by the registry lock. */
 export const enum Header {
@@ -197,11 +196,11 @@ export function planLayout(capacity: Capacity): Layout {
   let next: number = Header.end;
   const region = (words: number): number => {
     const start = next;
-    next += roundUp(words, CACHE_LINE_WORDS);
+    next += roundUp(words, LINE_WORDS);
     return start;
   };
   // A spare line between people: each is written on every move, by a different thread.
-  const personSize = roundUp(PersonWord.tallies + capacity.tallies, CACHE_LINE_WORDS) + CACHE_LINE_WORDS;
+  const personSize = roundUp(PersonWord.tallies + capacity.tallies, LINE_WORDS) + LINE_WORDS;
   const bucketCount = 2 ** Math.ceil(Math.log2(capacity.texts + 1));
   return {
     capacity,

@@ -1,3 +1,4 @@
+import { LINE_WORDS } from '../sync/arena.js';
 import { environment } from '../sync/environment.js';
 import type { LockDefinition } from '../sync/index.js';
 import { Probe } from '../sync/profile-probe.js';
@@ -16,12 +17,11 @@ const enum UserLockWord {
   own,
 }
 
-const CACHE_LINE_WORDS = 16;
 /** How long a timed wait pauses between tries. A user's lock has no timed wait of its own. */
 const RETRY_MS = 0.2;
 
 function strideOf(definition: LockDefinition): number {
-  return Math.ceil((UserLockWord.own + (definition.words ?? 1)) / CACHE_LINE_WORDS) * CACHE_LINE_WORDS;
+  return Math.ceil((UserLockWord.own + (definition.words ?? 1)) / LINE_WORDS) * LINE_WORDS;
 }
 
 /** A world's locks, each an instance of a user's own `defineLock`. */
