@@ -9,7 +9,7 @@ import { onTestFinished } from 'vitest';
 export const MAIN = fileURLToPath(new URL('../../dist/lib/cli/main.js', import.meta.url));
 const LIMIT_MS = 55_000;
 
-/** Starts the command. `ended` gives its exit code and output, and `shows(pattern)` resolves once stdout matches. */
+/** Starts the command, and watches it. */
 export function start(args, { nodeFlags = [], ...options } = {}) {
   const words = typeof args === 'string' ? args.split(' ') : args;
   const child = spawn(process.execPath, [...nodeFlags, MAIN, ...words], {
@@ -17,6 +17,11 @@ export function start(args, { nodeFlags = [], ...options } = {}) {
     killSignal: 'SIGKILL',
     ...options,
   });
+  return watch(child);
+}
+
+/** `ended` gives a process's exit code and output, and `shows(pattern)` resolves once its stdout matches. */
+export function watch(child) {
   const text = { stdout: '', stderr: '' };
   for (const name of Object.keys(text)) {
     child[name].setEncoding('utf8').on('data', (chunk) => {
