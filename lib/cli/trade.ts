@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
 import { LIMITS } from '../world/limits.js';
 import { wholeNumber } from './flags.js';
 import type { TradeFlags } from './trade-script.js';
@@ -12,8 +12,17 @@ One command a line, until "end" or the end of input. An illegal line is skipped.
   PERSON buy ITEM SHOP | sell ITEM SHOP | gather NAME | craft [KIND] NAME
 
 Examples:
+  echo "create location town Port
+        create traveller Ada Port
+        Ada money" | chestlock trade
   chestlock trade --explain market.txt
   chestlock trade --concurrent --rules ./my-rules.js < market.txt`;
+
+/** A game's watchdog ends a stall under a faulty lock. A script has none, and would hang. */
+function builtInLock(text: string): string {
+  if (!/[./\\]/.test(text)) return text;
+  throw new InvalidArgumentError('A script runs only on the built-in locks. Try a module with play, bench or explore.');
+}
 
 export function addTradeCommand(program: Command): void {
   program
@@ -29,7 +38,7 @@ export function addTradeCommand(program: Command): void {
       'with --concurrent, the most threads (default: one for each person, up to 16)',
       wholeNumber(1, LIMITS.threads),
     )
-    .option('--lock <lock>', 'adaptive (default), fair, spin, global or none')
+    .option('--lock <lock>', 'adaptive (default), fair, spin, global or none', builtInLock)
     .addHelpText('after', HELP)
     .action(async (path: string | undefined, flags: TradeFlags) =>
       (await import('./trade-script.js')).trade(path, flags),

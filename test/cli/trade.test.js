@@ -100,6 +100,7 @@ test.each([
   [['examples'], '', "examples: can't be read: it is a folder"],
   [['--rules', 'nowhere.js'], '', 'no such file'],
   [['--lock', 'tight'], '', 'lock must be one of'],
+  [['--lock', 'examples/locks/three-state.js'], '', 'only on the built-in locks'],
   [[], Buffer.alloc(100), 'stdin: this is not text'],
   [[], Buffer.alloc(2 ** 26 + 1, ' '), 'stdin: a script can be at most 64 MiB long'],
 ])('bad input %# gets one line, and exit 2', (args, input, message) => {
