@@ -1,9 +1,9 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { dirname } from 'node:path';
-import { wrap } from '../commands/adventure/wrap.js';
 import { InputError } from '../errors.js';
 import { plainText } from '../text/plain-text.js';
+import { wrap } from '../text/wrap.js';
 import { untilInterrupted } from './interrupt.js';
 import { installAdvice } from './lesson-copy.js';
 import { type Form, type Lesson, listForm } from './lesson-file.js';
@@ -44,10 +44,14 @@ export async function runLesson(lesson: Lesson, { fixed = false, replay }: Lesso
   printLines(present(lesson, fixed));
   const words = [lesson.file, ...(fixed ? ['--fixed'] : []), ...(replay === undefined ? [] : ['--replay', replay])];
   return untilInterrupted(async (signal) => {
+    // Output for a pipe goes through this process, which ends quietly, and ends the lesson, if the reader leaves.
+    const stdout = process.stdout.isTTY ? 'inherit' : 'pipe';
     // Run from its own folder, a lesson's messages name it by a short path.
-    const child = spawn(process.execPath, words, { cwd: dirname(lesson.file), stdio: 'inherit' });
+    const child = spawn(process.execPath, words, { cwd: dirname(lesson.file), stdio: ['inherit', stdout, 'inherit'] });
+    child.stdout?.pipe(process.stdout);
     signal.addEventListener('abort', () => child.kill());
-    const [code] = await once(child, 'exit');
+    process.once('exit', () => child.kill());
+    const [code] = await once(child, 'close');
     return signal.aborted ? EXIT.interrupted : (code ?? EXIT.fault);
   });
 }

@@ -24,6 +24,8 @@ function describe({ name, file, introduction }: Lesson): object {
 
 async function list(lessons: readonly BundledLesson[]): Promise<void> {
   const { renderColumns } = await import('../report/columns.js');
+  const { wrap } = await import('../text/wrap.js');
+  const width = outputWidth() ?? Number.POSITIVE_INFINITY;
   const table = renderColumns<BundledLesson>(
     [
       { title: '', cell: ({ introduction }) => introduction.number, isFigure: true },
@@ -32,9 +34,15 @@ async function list(lessons: readonly BundledLesson[]): Promise<void> {
       { title: 'What happens', cell: ({ introduction }) => introduction.summary },
     ],
     lessons,
-    outputWidth(),
   );
-  printLines([...table, '', 'Run one with: chestlock lesson NAME [--fixed]', 'Get a copy to edit with --copy DIR.']);
+  // A name is there to be typed, so where the table would be cut, each summary goes under its name.
+  const stacked = lessons.flatMap(({ name, introduction: { number, kind, summary } }) => [
+    `${String(number).padStart(2)}  ${name} (${kind})`,
+    `    ${summary}`,
+  ]);
+  const lines = table.every((line) => line.length <= width) ? table : stacked;
+  const advice = ['', 'Run one with: chestlock lesson NAME [--fixed]', 'Get a copy to edit with --copy DIR.'];
+  printLines([...lines, ...advice].map((line) => wrap(line, width)));
 }
 
 function copyAll(lessons: readonly Lesson[], folder: string): void {

@@ -27,6 +27,7 @@ const program = new Command('chestlock')
   .description(description)
   .version(version)
   .exitOverride()
+  .configureHelp({ minWidthToWrap: 20 })
   .configureOutput({ outputError: (text) => complain('error', text.replace(/^error: /, '')) });
 addPlayCommand(program);
 addAdventureCommand(program);

@@ -1,4 +1,5 @@
 // Results go to stdout; warnings and errors to stderr.
+import { widthOf } from '../terminal/ask.js';
 import { plainLine } from '../text/plain-text.js';
 
 /** What a command's exit code means. */
@@ -24,5 +25,5 @@ export function complain(severity: 'warning' | 'error', message: string): void {
 
 /** How wide a table may be. Only a real terminal sets a limit. */
 export function outputWidth(): number | undefined {
-  return (process.stdout.isTTY && process.stdout.columns) || undefined;
+  return widthOf(process.stdout);
 }

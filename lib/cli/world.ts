@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { plainLine } from '../text/plain-text.js';
 import { wholeNumber } from './flags.js';
-import { printJson, printLines } from './output.js';
+import { outputWidth, printJson, printLines } from './output.js';
 import { addWorldFlags, chooseWorld, type WorldFlags } from './world-flags.js';
 
 interface Flags extends WorldFlags {
@@ -28,7 +28,7 @@ async function showWorld(path: string | undefined, flags: Flags): Promise<void> 
   }
   if (flags.json) printJson(world);
   else if (written !== undefined) printLines(written.map((file) => plainLine(`Wrote ${file}`)));
-  else printLines((await import('../report/world-listing.js')).renderWorld(world));
+  else printLines((await import('../report/world-listing.js')).renderWorld(world, outputWidth()));
 }
 
 export function addWorldCommand(program: Command): void {

@@ -1,26 +1,24 @@
 import type { Adventure, AdventureSetup } from '../commands/adventure/adventure.js';
 import type { Hunter } from '../world/hunter.js';
-import type { Strategy, Terminal } from './strategy.js';
+import type { LiveTerminal } from './shared-terminal.js';
+import type { Strategy } from './strategy.js';
 import type { LiveTurn } from './turn.js';
 
 /** The adventurer's `data`. */
 export interface AdventurerData extends AdventureSetup {
-  /** The width of a real terminal, at which text is wrapped and Tab completes. 0 if it is unknown; absent for a pipe. */
-  readonly columns?: number;
+  /** Whether commands are typed at a real terminal, where Tab completes. */
+  readonly isTyped: boolean;
 }
 
 interface State {
   adventure?: Adventure;
   readonly isTyped: boolean;
   start(hunter: Hunter): Adventure;
-  layOut(text: string): string;
 }
 
 /** Reads and runs commands until one is a move, or the game ends. */
-async function playMove(turn: LiveTurn, state: State, terminal: Terminal): Promise<void> {
-  const say = (lines: readonly string[]): void => {
-    if (lines.length > 0) terminal.say(lines.map(state.layOut).join('\n'));
-  };
+async function playMove(turn: LiveTurn, state: State, terminal: LiveTerminal): Promise<void> {
+  const say = terminal.sayAll;
   if (state.adventure === undefined) {
     state.adventure = state.start(turn.hunter);
     say(state.adventure.begin());
@@ -45,13 +43,7 @@ export const adventurer: Strategy<State> = {
   async setup(player) {
     const data = player.data as AdventurerData;
     const { Adventure } = await import('../commands/adventure/adventure.js');
-    const { columns } = data;
-    const wrapping = columns ? await import('../commands/adventure/wrap.js') : undefined;
-    return {
-      isTyped: columns !== undefined,
-      start: (hunter) => new Adventure(hunter, data),
-      layOut: (text) => wrapping?.wrap(text, columns as number) ?? text,
-    };
+    return { isTyped: data.isTyped, start: (hunter) => new Adventure(hunter, data) };
   },
-  move: (turn: LiveTurn, state) => turn.withTerminal((terminal) => playMove(turn, state, terminal)),
+  move: (turn: LiveTurn, state) => turn.withTerminal((terminal) => playMove(turn, state, terminal as LiveTerminal)),
 };

@@ -1,7 +1,8 @@
 import type { Outcome } from '../world/refusal.js';
 import type { Item } from '../world/views.js';
 import { type Choice, chooseFrom } from './menu.js';
-import type { Chest, Strategy, Terminal } from './strategy.js';
+import type { LiveTerminal } from './shared-terminal.js';
+import type { Chest, Strategy } from './strategy.js';
 import type { LiveTurn } from './turn.js';
 
 /** A line of a menu does something and says what came of it, or does nothing. */
@@ -62,20 +63,26 @@ function takes(turn: LiveTurn, chest: Chest): Choice<Action>[] {
 }
 
 /** Offers a menu, unless there is nothing to choose. It gives false if the player quits. */
-async function offer(turn: LiveTurn, terminal: Terminal, title: string, choices: Choice<Action>[]): Promise<boolean> {
+async function offer(
+  turn: LiveTurn,
+  terminal: LiveTerminal,
+  title: string,
+  choices: Choice<Action>[],
+): Promise<boolean> {
   if (choices.length === 0) return true;
   const chosen = await chooseFrom(terminal, turn.name, title, [...choices, { label: 'Nothing', value: undefined }]);
   if (chosen?.value !== undefined) terminal.say(chosen.value());
   return chosen !== undefined;
 }
 
-async function visitChest(turn: LiveTurn, terminal: Terminal): Promise<boolean> {
+async function visitChest(turn: LiveTurn, terminal: LiveTerminal): Promise<boolean> {
   let chest = turn.tryOpenChest(0);
   if (chest === undefined) {
     terminal.say('Somebody has the chest open. You wait...');
     chest = turn.openChest();
   }
   try {
+    if (terminal.isClosing()) return false;
     terminal.say(`The chest holds ${list(chest.items)}.`);
     if (!(await offer(turn, terminal, 'What do you sell?', sales(turn, chest)))) return false;
     return await offer(turn, terminal, 'What do you take?', takes(turn, chest));
@@ -84,7 +91,7 @@ async function visitChest(turn: LiveTurn, terminal: Terminal): Promise<boolean> 
   }
 }
 
-async function leave(turn: LiveTurn, terminal: Terminal): Promise<boolean> {
+async function leave(turn: LiveTurn, terminal: LiveTerminal): Promise<boolean> {
   const { directory } = turn.hunter.engine;
   const choices = turn.exits.map((exit) => {
     const name = directory.nameOf(directory.place(exit.to));
@@ -101,20 +108,26 @@ async function leave(turn: LiveTurn, terminal: Terminal): Promise<boolean> {
   return true;
 }
 
+function lookRound({ name, place, movesLeft, money, backpack }: LiveTurn, terminal: LiveTerminal): void {
+  terminal.say(
+    '',
+    `== ${name}: ${movesLeft} ${movesLeft === 1 ? 'move' : 'moves'} left, ${money} money ==`,
+    place.name,
+  );
+  if (place.description !== '') terminal.say(place.description);
+  terminal.say(`You carry ${list(backpack)}.`);
+}
+
+async function playMove(turn: LiveTurn, terminal: LiveTerminal): Promise<void> {
+  // The game may have been stopped while this player waited for the terminal.
+  if (terminal.isClosing()) return turn.quit();
+  lookRound(turn, terminal);
+  if ((await visitChest(turn, terminal)) && (await leave(turn, terminal))) return;
+  if (!terminal.isClosing()) terminal.say(`${turn.name} leaves the hunt.`);
+  turn.quit();
+}
+
 /** A person at the terminal. They take the terminal first and the chest second, so waiting for it blocks no chest. */
 export const human: Strategy = {
-  move: (turn: LiveTurn) =>
-    turn.withTerminal(async (terminal) => {
-      const { name, place, movesLeft, money, backpack } = turn;
-      terminal.say(
-        '',
-        `== ${name}: ${movesLeft} ${movesLeft === 1 ? 'move' : 'moves'} left, ${money} money ==`,
-        place.name,
-      );
-      if (place.description !== '') terminal.say(place.description);
-      terminal.say(`You carry ${list(backpack)}.`);
-      if ((await visitChest(turn, terminal)) && (await leave(turn, terminal))) return;
-      terminal.say(`${name} leaves the hunt.`);
-      turn.quit();
-    }),
+  move: (turn: LiveTurn) => turn.withTerminal((terminal) => playMove(turn, terminal as LiveTerminal)),
 };

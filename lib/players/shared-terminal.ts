@@ -1,11 +1,19 @@
 import { ChestlockError } from '../errors.js';
 import { Mutex } from '../sync/index.js';
-import { Ring } from '../terminal/ring.js';
+import { Ring, SOFT_BREAK } from '../terminal/ring.js';
 import { plainText } from '../text/plain-text.js';
-import { Activity, type SeatRecord } from './board.js';
+import { Activity, Board, type SeatRecord } from './board.js';
 import type { GameHandle, Host } from './seat-task.js';
 import type { SeededSeat } from './seeded-play.js';
 import type { Terminal } from './strategy.js';
+
+/** The held terminal, as the built-in players at it see it. */
+export interface LiveTerminal extends Terminal {
+  /** Whether the game has been stopped, so that no question will be answered. */
+  isClosing(): boolean;
+  /** `say`, for more lines than a call can have arguments. */
+  sayAll(lines: readonly string[]): void;
+}
 
 function misuse(message: string): ChestlockError {
   return new ChestlockError('ERR_TERMINAL_MISUSE', message);
@@ -15,6 +23,7 @@ function misuse(message: string): ChestlockError {
 export class SharedTerminal {
   readonly #lock: Mutex;
   readonly #ring: Ring;
+  readonly #board: Board;
   readonly #host: Host;
   readonly #seat: SeatRecord;
   readonly #seeded: SeededSeat | undefined;
@@ -22,9 +31,10 @@ export class SharedTerminal {
   #grant: Terminal | undefined;
   #isAsking = false;
 
-  constructor({ terminalLock, ring }: GameHandle, host: Host, seat: SeatRecord, seeded: SeededSeat | undefined) {
+  constructor({ terminalLock, ring, board }: GameHandle, host: Host, seat: SeatRecord, seeded: SeededSeat | undefined) {
     this.#lock = Mutex.from(terminalLock);
     this.#ring = new Ring(ring);
+    this.#board = new Board(board);
     this.#host = host;
     this.#seat = seat;
     this.#seeded = seeded;
@@ -37,7 +47,8 @@ export class SharedTerminal {
   /** Prints lines together, taking the lock unless it is held. */
   say(lines: readonly unknown[]): void {
     if (lines.length === 0) return;
-    const bytes = Buffer.from(`${plainText(lines.map(String).join('\n'))}\n`);
+    const texts = lines.map((line) => plainText(String(line)).replaceAll('\n', SOFT_BREAK));
+    const bytes = Buffer.from(`${texts.join('\n')}\n`);
     if (this.isHeld) this.#write(bytes);
     else this.hold(() => this.#write(bytes));
   }
@@ -80,8 +91,10 @@ export class SharedTerminal {
     const checkHeld = (): void => {
       if (this.#grant !== grant) throw misuse('the terminal was used after withTerminal() had ended');
     };
-    const grant: Terminal = {
-      say: (...lines) => {
+    const grant: LiveTerminal = {
+      isClosing: () => this.#board.isStopped,
+      say: (...lines) => grant.sayAll(lines),
+      sayAll: (lines) => {
         checkHeld();
         this.say(lines);
       },

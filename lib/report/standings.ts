@@ -1,9 +1,13 @@
 import type { GameResult, Standing } from '../scheduler/result.js';
 import { plainLine } from '../text/plain-text.js';
+import { wrap } from '../text/wrap.js';
 import { type Column, counted, figure, renderColumns } from './columns.js';
 
 /** More of the audit's problems than this are left to `--json`. */
 const PROBLEMS_SHOWN = 5;
+
+/** On a narrower terminal the backpacks are listed below the table, where they can wrap. */
+const NARROWEST_WITH_BACKPACKS = 60;
 
 const COLUMNS: readonly Column<Standing>[] = [
   { title: 'Rank', cell: ({ rank }) => rank, isFigure: true },
@@ -38,13 +42,16 @@ function verdict({ audit }: GameResult): string[] {
 export function renderStandings(result: GameResult, maxWidth?: number): string[] {
   const { standings } = result;
   const allFinished = standings.every(({ status }) => status === 'finished');
-  return [
-    ...renderColumns([...COLUMNS, ...(allFinished ? [] : [STATUS]), BACKPACK], standings, maxWidth),
-    '',
+  const isNarrow = maxWidth !== undefined && maxWidth < NARROWEST_WITH_BACKPACKS;
+  const columns = [...COLUMNS, ...(allFinished ? [] : [STATUS]), ...(isNarrow ? [] : [BACKPACK])];
+  const carriers = isNarrow ? standings.filter(({ items }) => items.length > 0) : [];
+  const notes = [
+    ...carriers.map((standing) => plainLine(`${standing.name} carries ${BACKPACK.cell(standing)}.`)),
     ...standings.flatMap(({ name, error }) =>
       error === undefined ? [] : plainLine(`${name} failed: ${error.message}`),
     ),
     summary(result),
     ...verdict(result),
   ];
+  return [...renderColumns(columns, standings, maxWidth), '', ...notes.map((note) => wrap(note, maxWidth))];
 }

@@ -1,29 +1,34 @@
 import { plainLine, plainText } from '../text/plain-text.js';
+import { wrap } from '../text/wrap.js';
 import type { PlaceSnapshot, WorldSnapshot } from '../world/snapshot.js';
 import type { Item } from '../world/views.js';
 import { counted } from './columns.js';
+
+const INDENT = '   ';
 
 function listItems(items: readonly Item[]): string {
   return items.map(({ name, value }) => `${name} (${value})`).join(', ');
 }
 
-function listPlace({ id, name, kind, description, exits, items }: PlaceSnapshot, others: readonly string[]): string[] {
+function listPlace(place: PlaceSnapshot, others: readonly string[], maxWidth: number | undefined): string[] {
+  const { id, name, kind, description, exits, items } = place;
   const ways = exits.map(({ verb, to, key }) => `${verb} to ${to}${key === undefined ? '' : ` with ${key}`}`);
   const details = [
     `Exits: ${ways.join(', ') || 'none'}`,
     ...(items.length > 0 ? [`Chest: ${listItems(items)}`] : []),
     ...others,
   ];
-  const text = description === '' ? [] : plainText(description).split('\n');
+  const texts = [...(description === '' ? [] : [plainText(description)]), ...details.map(plainLine)];
+  const lines = texts.flatMap((text) => wrap(text, maxWidth && maxWidth - INDENT.length).split('\n'));
   return [
-    plainLine(`${id}. ${name} (${kind})`),
-    ...[...text, ...details.map(plainLine)].map((line) => `   ${line}`.trimEnd()),
+    wrap(plainLine(`${id}. ${name} (${kind})`), maxWidth),
+    ...lines.map((line) => `${INDENT}${line}`.trimEnd()),
     '',
   ];
 }
 
 /** Every place with what is in it, and then the totals. */
-export function renderWorld({ places, people, puzzles }: WorldSnapshot): string[] {
+export function renderWorld({ places, people, puzzles }: WorldSnapshot, maxWidth?: number): string[] {
   const others = new Map<string | undefined, string[]>();
   const add = (place: string | undefined, line: string): void => {
     if (!others.has(place)) others.set(place, []);
@@ -48,5 +53,8 @@ export function renderWorld({ places, people, puzzles }: WorldSnapshot): string[
     counted(puzzles.length, 'puzzle'),
     counted(people.length, 'person', 'people'),
   ];
-  return [...places.flatMap((place) => listPlace(place, others.get(place.id) ?? [])), `${totals.join(', ')}.`];
+  return [
+    ...places.flatMap((place) => listPlace(place, others.get(place.id) ?? [], maxWidth)),
+    wrap(`${totals.join(', ')}.`, maxWidth),
+  ];
 }

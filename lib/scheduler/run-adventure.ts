@@ -73,10 +73,6 @@ function playersFor(world: WorldDefinition, robots: number): SimulateOptions['pl
   return [{ name, strategy: 'human' }, ...makeRobots(robots, 'random', residents)];
 }
 
-function screenOf({ input = process.stdin, output = process.stdout }: AdventureOptions): { columns?: number } {
-  return isTerminal(input) && isTerminal(output) ? { columns: (output as { columns?: number }).columns ?? 0 } : {};
-}
-
 function resultOf(game: GameResult): AdventureResult {
   const player = game.world.people[0] as PersonSnapshot;
   const { status, error } = game.standings.find(({ name }) => name === player.name) as Standing;
@@ -98,7 +94,8 @@ export async function runAdventure(options: AdventureOptions = {}): Promise<Adve
     const hunt: SimulateOptions = { ...shared, ...PACE, seed, moves: MOST_MOVES, players: playersFor(world, robots) };
     checkOptions(hunt);
     const settings = settingsFor(hunt, world, Math.min(pool.capacity, MOST_THREADS));
-    const data: AdventurerData = { synonyms: world.synonyms ?? {}, list, hasRobots: robots > 0, ...screenOf(options) };
+    const isTyped = isTerminal(options.input ?? process.stdin) && isTerminal(options.output ?? process.stdout);
+    const data: AdventurerData = { synonyms: world.synonyms ?? {}, list, hasRobots: robots > 0, isTyped };
     const players = settings.players.map(({ name }, index) =>
       index === 0 ? { name, strategy: ADVENTURER, data } : { name, strategy: RAMBLER },
     );

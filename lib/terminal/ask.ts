@@ -34,6 +34,11 @@ export function isTerminal(stream: Readable | Writable): boolean {
   return (stream as { isTTY?: boolean }).isTTY === true;
 }
 
+/** How many columns an output has at the moment. Only a real terminal sets a limit. */
+export function widthOf(output: Writable): number | undefined {
+  return (isTerminal(output) && (output as { columns?: number }).columns) || undefined;
+}
+
 /** Asks for one line. Undefined means the end of input. For the main thread, one question at a time. */
 export async function ask(
   { input, output }: Streams,

@@ -17,6 +17,12 @@ const CAPACITY = 64 * 1024;
 const HEADER_BYTES = RingWord.size * Int32Array.BYTES_PER_ELEMENT;
 const NEWLINE = 0x0a;
 
+/**
+ * Stands in the ring for a line break inside one text, which the main thread may move to fit the terminal. `plainText`
+ * never lets this character through, so no user's text has it.
+ */
+export const SOFT_BREAK = '\v';
+
 export const RING_BYTES = HEADER_BYTES + CAPACITY;
 
 /** Where a ring is. */

@@ -1,7 +1,19 @@
 import type { Readable, Writable } from 'node:stream';
 import { StringDecoder } from 'node:string_decoder';
-import { type AskOptions, ask } from './ask.js';
-import type { Ring } from './ring.js';
+import { type AskOptions, ask, isTerminal, widthOf } from './ask.js';
+import { type Ring, SOFT_BREAK } from './ring.js';
+
+/** Turns what was read from the ring into what is shown. */
+type Layout = (texts: string) => string;
+
+const asWritten: Layout = (texts) => texts.replaceAll(SOFT_BREAK, '\n');
+
+/** Wraps each text to the width that the window has by then. The tables of widths take 30 ms to load, so pipes go without. */
+async function fittedTo(output: Writable): Promise<Layout> {
+  const { wrap } = await import('../text/wrap.js');
+  const fit = (text: string): string => wrap(asWritten(text), widthOf(output));
+  return (texts) => texts.split('\n').map(fit).join('\n');
+}
 
 /** The main thread's side of the one terminal: it drains the ring to the output and asks players' questions. */
 export class TerminalServer {
@@ -9,7 +21,10 @@ export class TerminalServer {
   readonly #input: Readable | undefined;
   readonly #output: Writable;
   readonly #decoder = new StringDecoder('utf8');
+  readonly #ready: Promise<void>;
   readonly #draining: Promise<void>;
+  /** Until there is one, text stays in the ring. */
+  #layout: Layout | undefined;
   #isOpen = true;
   #stopWaitingForOutput: (() => void) | undefined;
 
@@ -18,16 +33,20 @@ export class TerminalServer {
     this.#ring = ring;
     this.#input = input;
     this.#output = output;
+    this.#ready = this.#chooseLayout();
     this.#draining = this.#drainUntilClosed();
   }
 
   /** Shows all that has been written so far. */
   flush(): void {
-    const text = this.#decoder.write(this.#ring.read());
-    if (text !== '' && this.#output.writable !== false) this.#output.write(text);
+    if (this.#layout === undefined) return;
+    const texts = this.#decoder.write(this.#ring.read());
+    if (texts !== '' && this.#output.writable !== false) this.#output.write(this.#layout(texts));
   }
 
-  ask(question: string, options: AskOptions): Promise<string | undefined> {
+  /** Asks for a line, after showing all that was written before the question. */
+  async ask(question: string, options: AskOptions): Promise<string | undefined> {
+    await this.#ready;
     this.flush();
     return ask({ input: this.#input ?? process.stdin, output: this.#output }, question, options);
   }
@@ -43,7 +62,12 @@ export class TerminalServer {
     this.flush();
   }
 
+  async #chooseLayout(): Promise<void> {
+    this.#layout = isTerminal(this.#output) ? await fittedTo(this.#output) : asWritten;
+  }
+
   async #drainUntilClosed(): Promise<void> {
+    await this.#ready;
     while (this.#isOpen) {
       await this.#ring.activity();
       this.flush();

@@ -78,6 +78,15 @@ describe('running', () => {
     expect(await ended).toEqual({ code: 130, stdout: 'running\n', stderr: '' });
   });
 
+  test('so does a reader that stops reading, and quietly', async () => {
+    const file = join(project(), 'endless.mjs');
+    writeFileSync(file, "setInterval(() => process.stdout.write('running\\n'), 5); setTimeout(process.exit, 50_000);");
+    const { child, shows, ended } = start(['lesson', file]);
+    await shows(/running/);
+    child.stdout.destroy();
+    expect(await ended).toMatchObject({ code: 0, stderr: '' });
+  });
+
   test.each([
     ['lesson lost', /there is no lesson "lost"; the lessons are lost-update, /],
     ['lesson ./missing.mjs', /missing\.mjs: there is no such file/],

@@ -2,7 +2,6 @@ import { PassThrough } from 'node:stream';
 import { createPool, InputError, loadWorld, runAdventure, simulate } from 'chestlock';
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
-import { wrap } from '../../dist/lib/commands/adventure/wrap.js';
 import { play, pool, room } from './adventure-player.js';
 
 /** Resolves once `output` has shown `text`, with all that it has shown. */
@@ -117,9 +116,4 @@ describe('runAdventure', () => {
     });
     await fc.assert(property, { seed: 1, numRuns: 15 });
   });
-});
-
-test('wrapping refills only the paragraphs that do not fit, and counts wide characters', () => {
-  expect(wrap('a b\nc\n\n  one two\nthree four', 9)).toBe('a b\nc\n\n  one two\n  three\n  four');
-  expect(wrap('日本 日本 unbreakable', 8)).toBe('日本\n日本\nunbreakable');
 });

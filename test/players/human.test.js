@@ -1,6 +1,7 @@
+import { PassThrough } from 'node:stream';
 import { generateWorld } from 'chestlock';
 import { expect, test } from 'vitest';
-import { cell, crowd, gamesOnOnePool } from '../games.js';
+import { cell, crowd, gamesOnOnePool, recorder } from '../games.js';
 
 const play = gamesOnOnePool();
 const me = [{ name: 'Me', strategy: 'human' }];
@@ -65,4 +66,19 @@ test("several humans among narrating robots each have a thread, and nobody's lin
   expect(moves).toHaveLength(40);
   for (const [block, name] of moves) expect(block).not.toMatch(name === 'Ann' ? /^P\d |Ben/m : /^P\d |Ann/m);
   expect(said.match(/^P\d .*went/gm)).toHaveLength(60);
+});
+
+test('after a cancellation at one prompt, no other human is shown a screen', async () => {
+  const controller = new AbortController();
+  const output = recorder().on('text', () => output.text.endsWith('choose 1-2: ') && setImmediate(cancel));
+  const cancel = () => controller.abort();
+  const { said, cancelled } = await play({
+    world: cell([{ name: 'ruby' }]),
+    players: crowd(3, 'human'),
+    input: new PassThrough(),
+    output,
+    signal: controller.signal,
+  });
+  expect([cancelled, said.match(/^== /gm).length]).toEqual([true, 1]);
+  expect(said).toMatch(/choose 1-2: \n$/);
 });
