@@ -41,7 +41,7 @@ function findMisfit(value: unknown, shape: Shape, path: string): string | undefi
 
 /** `file` names it in errors. */
 export function parseResult(file: string, bytes: Uint8Array): BenchResult {
-  const refuse = (cause: string): InputError => new InputError('ERR_INVALID_RESULT', `${file}: ${cause}`);
+  const refuse = (cause: string): InputError => new InputError('ERR_INVALID_RESULTS', `${file}: ${cause}`);
   const notOurs = 'this is not a result of "chestlock bench --json" or "--save"';
   // `npm run bench -- --json > file` puts npm's own lines first.
   const text = decodeText(bytes)?.replace(/^(?:\s*>.*)+/, '') ?? '';

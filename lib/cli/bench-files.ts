@@ -27,7 +27,7 @@ export async function readBaseline(file: string): Promise<BenchResult> {
   const stats = await onFile(file, (path) => stat(path));
   if (stats.isDirectory() || stats.size > LIMITS.fileBytes) {
     throw new InputError(
-      'ERR_INVALID_RESULT',
+      'ERR_INVALID_RESULTS',
       `${file}: this is ${stats.isDirectory() ? 'a folder' : 'too large'}, not a result`,
     );
   }

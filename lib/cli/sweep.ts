@@ -8,16 +8,18 @@ import type { SweepFlags } from './sweep-run.js';
 import { addWorldFlags } from './world-flags.js';
 
 const EXAMPLES = `
-Games go to stdout and the summary to stderr. With --out, --json or --merge, stdout has the summary.
+Games go to stdout and the summary to stderr. With --out, --merge, --json or
+--summary-csv, stdout has the summary. What a strategy logs goes to stderr.
 
 Examples:
-  chestlock sweep --strategy greedy ./mine.js --seeds 500 --out games.csv
+  chestlock sweep --strategy greedy trader --seeds 500 --out games.csv
+  chestlock sweep --merge games.csv --summary-csv > summary.csv
+  chestlock sweep --strategy greedy --player Mine=./mine.js
   chestlock sweep --robots 2,4,8 --lock adaptive,fair --schedule free --json
-  chestlock sweep --seeds 10000 --shard 1/2 --out 1.jsonl
-  chestlock sweep --merge 1.jsonl 2.jsonl`;
+  chestlock sweep --seeds 10000 --shard 1/2 --out 1.jsonl`;
 
 /** The flags that mean something beside `--merge`. */
-const FOR_MERGING = ['out', 'format', 'json'];
+const FOR_MERGING = ['out', 'format', 'json', 'summaryCsv'];
 
 /** For a flag that takes several values, apart or with commas between them. */
 function listOf<T>(parse: (text: string) => T): (text: string, earlier?: T[]) => T[] {
@@ -65,7 +67,8 @@ export function addSweepCommand(program: Command): void {
     .option('--shard <i/n>', 'play only part i of n', parseShard)
     .option('--out <file>', 'write the games to this file, or resume it')
     .option('--format <format>', "jsonl or csv (default: by the file's name, else jsonl)")
-    .option('--json', 'print the summary as JSON');
+    .option('--json', 'print the summary as JSON')
+    .addOption(new Option('--summary-csv', 'print the summary as CSV').conflicts('json'));
   const forPlaying = command.options
     .map((option) => option.attributeName())
     .filter((name) => !FOR_MERGING.includes(name));

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { sweep as sweepHere } from 'chestlock';
 import { afterAll, expect, test, vi } from 'vitest';
 import { startProgress } from '../../dist/lib/cli/progress.js';
 import { start } from './chestlock.js';
@@ -15,25 +16,22 @@ async function sweep(flags, meanwhile) {
   return ended;
 }
 
-test('prints games to stdout and the summary to stderr', async () => {
-  const { code, stdout, stderr } = await sweep('--strategy greedy --player Bo=random --seeds 2 --robots 2,3');
+test('prints games to stdout, and the summary and what modules log to stderr', async () => {
+  writeFileSync(join(cwd, 'loud.mjs'), 'export default { setup: () => console.log("ready"), move() {} };');
+  writeFileSync(join(cwd, 'rules.mjs'), 'console.log("loaded"); export default {};');
+  const flags = '--strategy greedy --player Bo=./loud.mjs --rules rules.mjs --seeds 2 --robots 2,3 --jobs 1';
+  const { code, stdout, stderr } = await sweep(flags);
   expect(stdout.trimEnd().split('\n').map(JSON.parse)).toHaveLength(8);
   expect(stderr).toMatch(/3 players, lock adaptive: 4 games over 2 seeds\nStrategy +Win rate/);
+  expect(stderr.split('\n')).toEqual(expect.arrayContaining(['ready', 'loaded']));
   expect(code).toBe(0);
 });
 
-test("runs the manual's strategy, in shards that merge to the whole", async () => {
-  const manual = readFileSync(new URL('../../docs/sweeps.md', import.meta.url), 'utf8');
-  writeFileSync(join(cwd, 'mine.mjs'), /```js\n(.*?)```/s.exec(manual)[1]);
-  const flags = '--strategy greedy ./mine.mjs --seeds 5';
-  const [whole] = await Promise.all([
-    sweep(`${flags} --json`),
-    sweep(`${flags} --shard 1/2 --out 1.csv`),
-    sweep(`${flags} --shard 2/2 --out 2.jsonl`),
-  ]);
-  expect(whole.code).toBe(0);
-  expect(await sweep('--merge 1.csv 2.jsonl --json')).toEqual(whole);
-  expect(await sweep('--merge 1.csv')).toMatchObject({ code: 1, stderr: expect.stringContaining('4 games missing') });
+test('plays shards that merge to the whole', async () => {
+  await Promise.all([sweep('--seeds 3 --shard 1/2 --out 1.csv'), sweep('--seeds 3 --shard 2/2 --out 2.jsonl')]);
+  const { code, stdout } = await sweep('--merge 1.csv 2.jsonl --json');
+  expect([code, JSON.parse(stdout)]).toEqual([0, await sweepHere({ seeds: 3, jobs: 1 })]);
+  expect(await sweep('--merge 1.csv')).toMatchObject({ code: 1, stderr: expect.stringContaining('3 games missing') });
 });
 
 test.each([
@@ -69,6 +67,11 @@ test('exits with 1 when a player fails', async () => {
   const { code, stdout } = await sweep('--strategy ./broken.mjs,greedy --seeds 1 --out broken.csv');
   expect(stdout).toContain('broken failed: no idea');
   expect(code).toBe(1);
+  expect(await sweep('--merge broken.csv --summary-csv')).toEqual({
+    code: 1,
+    stdout: expect.stringMatching(/^players,.*\r\n2,adaptive,greedy,1,.*\r\n2,adaptive,broken,0,.*\r\n$/),
+    stderr: 'warning: in game 1, broken failed: no idea\n',
+  });
 });
 
 test('ends quietly when its reader has seen enough', async () => {

@@ -1,3 +1,4 @@
+import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -141,6 +142,32 @@ describe('a spreadsheet', () => {
     expect(await mergeSweeps([saved(edit, delimiter)])).toEqual(whole.summary);
   });
 
+  test.skipIf(spawnSync('ssconvert', ['--version']).error)(
+    'that is real keeps every name, and may save the file',
+    async () => {
+      const throughGnumeric = (path) => {
+        const again = file('csv');
+        execFileSync('ssconvert', [path, again], { env: { ...process.env, LC_ALL: 'C.UTF-8' }, timeout: 50_000 });
+        return again;
+      };
+      const names = ['=1+1', '007', '0.10', '1/2', 'true', 'Zoë'];
+      const options = { strategies: names.map((name) => ({ name, strategy: 'random' })), seeds: 2 };
+      const out = file('csv');
+      const summary = await run({ ...options, out });
+      const half = read(out).split('\r\n').slice(0, 37).join('\r\n');
+      const again = throughGnumeric(file('csv', half));
+      const shown = read(again).trimEnd().split('\n').slice(1);
+      expect(new Set(shown.map((row) => row.split(',')[11]))).toEqual(new Set(names));
+      expect(await mergeSweeps([again])).toMatchObject({ games: 6, missing: 6 });
+      expect(await run({ ...options, out: again })).toEqual(summary);
+      expect(read(again)).toBe(read(out));
+      // Without the apostrophes it does change them.
+      await expect(mergeSweeps([throughGnumeric(file('csv', half.replaceAll("'", '')))])).rejects.toThrow(
+        /was changed/,
+      );
+    },
+  );
+
   test('may add a column, which resuming refuses to lose', async () => {
     const out = saved((rows) => rows.slice(0, 5).map((row) => [...row, 'notes']));
     expect((await mergeSweeps([out])).games).toBe(2);
@@ -157,9 +184,9 @@ test.each(['my notes', 'a,b\n1,2\n', '{"a":1}', '{"a":', '{\n  "format": 1\n}\n'
   },
 );
 
-test.each(['jsonl', 'csv'])('reads the stored sample of format 1 as %s', async (format) => {
-  const summary = await mergeSweeps([new URL(`fixtures/sweep-format-1.${format}`, import.meta.url)]);
-  expect(summary).toMatchObject({ games: 6, missing: 0, cells: [{ players: 2, lock: 'adaptive', seeds: 3 }] });
+test('takes no workbook for a results file', async () => {
+  await expect(run({ out: file('xlsx') })).rejects.toThrow(/no workbook; use a .csv/);
+  await expect(mergeSweeps([file('ods', 'PK')])).rejects.toThrow(/no workbook/);
 });
 
 test('makes no file if a module is bad', async () => {

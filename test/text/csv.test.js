@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { csvLine } from '../../dist/lib/text/csv.js';
+import { asText, csvLine } from '../../dist/lib/text/csv.js';
 
 test('quotes only the cells that need it', () => {
   expect(csvLine(['Ada', 7, '', 'a,b', 'say "hi"', 'two\nlines', 'a;b', ' x'])).toBe(
@@ -17,4 +17,11 @@ test('leaves negative numbers as numbers', () => {
 
 test('lets no text steer a terminal', () => {
   expect(csvLine(['\x1b[2J'])).toBe('\ufffd[2J');
+});
+
+test('marks as text the names that a spreadsheet would turn into values, and no others', () => {
+  const values = ['007', '0.10', '1e5', '1/2', '5%', '$3', '-5', '12:30 pm', 'Mar 1', '1-September', 'true', '#N/A'];
+  expect(values.map(asText)).toEqual(values.map((name) => `'${name}`));
+  const words = ['greedy', 'v2', '2-step', 'decay 0.5', 'May', 'e', '戦略1'];
+  expect(words.map(asText)).toEqual(words);
 });

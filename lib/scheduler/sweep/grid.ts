@@ -15,7 +15,7 @@ const MOST_CELLS = 100;
 const DEFAULT_SEEDS = 100;
 
 /** One count of players with one lock. */
-export interface Cell {
+interface Cell {
   readonly lockName: string;
   readonly lineUps: number;
   /** All but the seed and who the players are. */
@@ -92,7 +92,11 @@ export class Grid {
     this.shardGames = (Math.floor((seeds - shard.index) / count) + 1) * this.#gamesPerSeed;
 
     const strategies = axes.strategies.map((each) => ({ ...each, strategy: sourceOf('strategy', each.strategy) }));
-    this.id = identify({ world, strategies, seeds, firstSeed, cells: this.cells.map(cellFacts) });
+    this.id = identify(this.schedule, { world, strategies, seeds, firstSeed, cells: this.cells.map(cellFacts) });
+  }
+
+  get schedule(): Settings['schedule'] {
+    return (this.cells[0] as Cell).settings.schedule;
   }
 
   isInShard(seed: number): boolean {

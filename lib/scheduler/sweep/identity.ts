@@ -3,7 +3,15 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { InputError, toErrorData } from '../../errors.js';
 import { invalidModule } from '../../threads/load-module.js';
+import type { Settings } from '../options.js';
 import { digest, ID_LENGTH } from './game.js';
+
+/**
+ * A sweep may go on under any release that would play the same games. Under `turns` only the rules, the robots and the
+ * generator decide those, and this is the release that last changed one of them: test/formats/sweep.test.js fails
+ * when it has to be raised. Under the other schedules every step of the locks has a say, so each release stands alone.
+ */
+const TURNS_PLAY_ALIKE_SINCE = '0.1.0';
 
 /** A built-in name as it is; for a module, its text, whichever line breaks a checkout gave it. */
 export function sourceOf(role: string, nameOrUrl: string): string {
@@ -27,9 +35,10 @@ function spellOut(_key: string, value: unknown): unknown {
     .sort(([a], [b]) => (a < b ? -1 : 1));
 }
 
-/** The id of the sweep that these facts describe. Another version of chestlock may play differently, so it counts too. */
-export function identify(facts: object): string {
-  const { version } = createRequire(import.meta.url)('../../../../package.json');
+/** The id of the sweep that these facts describe. */
+export function identify(schedule: Settings['schedule'], facts: object): string {
+  const version =
+    schedule === 'turns' ? TURNS_PLAY_ALIKE_SINCE : createRequire(import.meta.url)('../../../../package.json').version;
   try {
     return digest('s', JSON.stringify([version, facts], spellOut), ID_LENGTH);
   } catch (cause) {

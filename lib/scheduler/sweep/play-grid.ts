@@ -8,7 +8,7 @@ import type { GameResult } from '../result.js';
 import { seatCount } from '../settings.js';
 import { playGame } from '../simulate.js';
 import { recordGame, type SweepGame } from './game.js';
-import type { Cell, Grid, PlannedGame } from './grid.js';
+import type { Grid, PlannedGame } from './grid.js';
 
 /** Plays a grid's games on one pool. Nobody is at their terminal: lines go nowhere, and questions get no answer. */
 export class GridPlayer {
@@ -65,10 +65,10 @@ export class GridPlayer {
 
   /** Grows the pool, which by itself grows only to its largest game. Gives how many games are to run at once. */
   async #makeRoom(asked: number | undefined): Promise<number> {
-    const { cells, shardGames } = this.#grid;
+    const { cells, schedule, shardGames } = this.#grid;
     const seats = Math.max(...cells.map(({ settings }) => seatCount(settings)));
     // Under `free` the race is what is measured, and another game would take the cores that it is run on.
-    const usual = (cells[0] as Cell).settings.schedule === 'free' ? 1 : availableParallelism();
+    const usual = schedule === 'free' ? 1 : availableParallelism();
     const jobs = Math.min(asked ?? usual, shardGames, Math.floor(this.#pool.capacity / seats));
     this.#pool.release(await this.#pool.reserve(jobs * seats, this.#signal));
     return jobs;

@@ -12,7 +12,9 @@ function whyForeign(
   grid: Grid,
   asked: SweepFormat | undefined,
 ): string | undefined {
-  if (sweep !== grid.id) return 'it holds another sweep, whose options, world, modules or version differ';
+  if (sweep !== grid.id) {
+    return 'it holds another sweep: the options, the world or a module differ, or its release played differently';
+  }
   if (game !== undefined && !grid.isInShard(game.seed)) return 'it holds games of another shard';
   return asked === undefined || asked === format ? undefined : `it is ${format}, not ${asked}`;
 }
@@ -40,7 +42,7 @@ export async function resume(
   for await (const stored of readGames(file)) {
     if (signal?.aborted) return undefined;
     const reason = whyForeign(stored, grid, asked);
-    if (reason !== undefined) throw badResults({ file }, `${reason}; it is left as it is, so choose another file`);
+    if (reason !== undefined) throw badResults({ file }, `${reason}. Choose another file; this one is unchanged`);
     if (stored.game !== undefined) tally.add(stored.game);
     format = stored.format;
     addedField ??= stored.addedField;

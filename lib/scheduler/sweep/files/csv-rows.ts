@@ -1,8 +1,8 @@
 // Results as CSV: a row for each player of each game, which is the shape that pivot tables and data frames want.
 // Reading can be generous about how a value is spelled, since a wrong guess fails the game's checksum.
-import { csvLine } from '../../../text/csv.js';
-import { CHECK_LENGTH, type SweepGame, type SweepSeat, winnersOf } from '../game.js';
-import { BadLine, type Layout, type Line, NO_SWEEP_FILE, type Reading, readCutLine } from './layout.js';
+import { asText, csvLine } from '../../../text/csv.js';
+import { CHECK_LENGTH, FORMAT, type SweepGame, type SweepSeat, winnersOf } from '../game.js';
+import { BadLine, checkVersion, type Layout, type Line, NO_SWEEP_FILE, type Reading, readCutLine } from './layout.js';
 
 /** `check` is last, so that a row that was cut anywhere shows it. */
 const COLUMNS = [
@@ -19,7 +19,8 @@ type Row = Record<(typeof COLUMNS)[number], string>;
 function encode(game: SweepGame): string {
   const winners = winnersOf(game);
   const rows = game.seats.map((seat, index) => {
-    const row = { ...game, ...seat, seat: index + 1, win: winners.has(seat) ? 1 / winners.size : 0 };
+    const names = { lock: asText(game.lock), name: asText(seat.name) };
+    const row = { ...game, ...seat, ...names, seat: index + 1, win: winners.has(seat) ? 1 / winners.size : 0 };
     return csvLine(COLUMNS.map((column) => row[column] ?? '')) + LINE_BREAK;
   });
   return rows.join('');
@@ -30,7 +31,7 @@ function cellPattern(delimiter: string): RegExp {
   return new RegExp(`[${delimiter}](?: *"((?:[^"]|"")*)" *(?=[${delimiter}]|$)|([^${delimiter}]*))`, 'g');
 }
 
-/** Takes off the apostrophe that keeps text from being a formula. No name starts with one of its own. */
+/** Takes off the apostrophe that keeps text from being a formula or a number. No name starts with one of its own. */
 function toText(cell: string): string {
   return cell.replace(/^'/, '');
 }
@@ -47,7 +48,7 @@ function toSeat({ name, money, moves, status, error }: Row): SweepSeat {
 
 function toGame(row: Row, seats: readonly SweepSeat[]): SweepGame {
   return {
-    format: toInteger(row.format) as SweepGame['format'],
+    format: FORMAT,
     sweep: row.sweep.toLowerCase(),
     game: toInteger(row.game),
     games: toInteger(row.games),
@@ -77,7 +78,8 @@ class Table {
     this.#positions = COLUMNS.map((column) => keys.indexOf(column.toLowerCase()));
     if (!keys.includes('sweep')) throw new BadLine(`${NO_SWEEP_FILE}: its first line must name a sweep's columns`);
     const lost = COLUMNS[this.#positions.indexOf(-1)];
-    if (lost !== undefined) throw new BadLine(`the column "${lost}" is missing`);
+    if (lost !== undefined)
+      throw new BadLine(`the column "${lost}" is missing: these aren't games in format ${FORMAT}`);
     this.addedColumn = titles.find((title, at) => title !== '' && !this.#positions.includes(at));
   }
 
@@ -106,6 +108,7 @@ function createReader(): (line: Line) => Reading | undefined {
     if (isAnotherHeader) return undefined;
     const sweep = row.sweep.toLowerCase();
     if (!isEnded && row.check.length < CHECK_LENGTH && /^"?\d/.test(text)) return readCutLine(sweep);
+    if (/^s[\da-f]+$/.test(sweep)) checkVersion(toInteger(row.format));
     const [seat, players] = [toInteger(row.seat), toInteger(row.players)];
     if (row.check.length !== CHECK_LENGTH || !(seat >= 1 && seat <= players)) {
       throw new BadLine("this row isn't a player of a sweep's game; if it was cut short or added, delete it");

@@ -1,6 +1,6 @@
 // Results as JSON Lines: one `SweepGame` on each line.
 import { FORMAT, ID_LENGTH, type SweepGame } from '../game.js';
-import { BadLine, type Layout, type Line, NO_SWEEP_FILE, type Reading, readCutLine } from './layout.js';
+import { BadLine, checkVersion, type Layout, type Line, NO_SWEEP_FILE, type Reading, readCutLine } from './layout.js';
 
 const START = `{"format":${FORMAT},"sweep":"`;
 const GAME_KEYS = 'format sweep game games seed players lock lineUps elapsedMs audit seats check'.split(' ');
@@ -23,9 +23,9 @@ function read({ text, number, isEnded }: Line): Reading | undefined {
     if (isEnded || !START.startsWith(text.slice(0, START.length))) throw new BadLine(complaint);
     return readCutLine(text.slice(START.length, START.length + ID_LENGTH));
   }
-  if (!isObject(value) || !('sweep' in value && Array.isArray(value.seats) && value.seats.every(isObject))) {
-    throw new BadLine(complaint);
-  }
+  if (!isObject(value) || !('sweep' in value)) throw new BadLine(complaint);
+  checkVersion(value.format);
+  if (!Array.isArray(value.seats) || !value.seats.every(isObject)) throw new BadLine(complaint);
   const addedField = addedKey(value, GAME_KEYS) ?? value.seats.map((seat) => addedKey(seat, SEAT_KEYS)).find(Boolean);
   return { sweep: String(value.sweep), game: value as unknown as SweepGame, addedField };
 }

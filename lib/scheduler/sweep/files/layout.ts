@@ -1,4 +1,5 @@
-import { ID_LENGTH, type SweepGame } from '../game.js';
+import { describeValue } from '../../../errors.js';
+import { FORMAT, ID_LENGTH, type SweepGame } from '../game.js';
 
 /** A line of a results file. */
 export interface Line {
@@ -26,6 +27,12 @@ export function readCutLine(sweep: string): Reading | undefined {
 
 /** What a reader throws, to be told with the file and the line. */
 export class BadLine extends Error {}
+
+/** Comes before any look at a record's shape, which another version may have changed. */
+export function checkVersion(format: unknown): void {
+  if (format === FORMAT) return;
+  throw new BadLine(`it has format ${describeValue(format)}, and this chestlock reads format ${FORMAT}`);
+}
 
 /** One format of results files. */
 export interface Layout {

@@ -1,5 +1,5 @@
 import { describeValue, type FileLocation } from '../../../errors.js';
-import { FORMAT, type SweepGame, sealGame } from '../game.js';
+import { type SweepGame, sealGame } from '../game.js';
 import type { SweepFormat } from '../options.js';
 import { badResults } from './file-error.js';
 import { LAYOUTS } from './formats.js';
@@ -16,9 +16,6 @@ export interface StoredLine extends Reading {
 }
 
 function verify(read: SweepGame): SweepGame {
-  if (read.format !== FORMAT) {
-    throw new BadLine(`its format is ${describeValue(read.format)}, and this version of chestlock reads ${FORMAT}`);
-  }
   const game = sealGame(read);
   if (game.check === read.check) return game;
   throw new BadLine(`a value of game ${describeValue(read.game)} was changed after it was written: its checksum fails`);
