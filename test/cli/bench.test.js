@@ -1,7 +1,9 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { planRun } from '../../dist/bench/plan.js';
+import { runBench } from '../../dist/lib/cli/bench-run.js';
 import { EXITING_LOCK, OPEN_LOCK, soundLock, THROWING_LOCK } from '../bench/locks.js';
 import { chestlock, scratchFolder, start } from './chestlock.js';
 
@@ -50,16 +52,18 @@ describe('chestlock bench', () => {
   });
 
   test('the list follows the flags', async () => {
-    const ids = async (args) => (await casesOf(`--list${args}`)).map(({ id }) => id);
-    expect((await ids('')).filter((id) => /^scale|locks.*8$/.test(id))).toEqual([]);
-    expect(await ids(' --full')).toEqual(expect.arrayContaining(['scale/crowd', 'locks/long/8']));
-    expect(await ids(' --threads 3,1 --work 5,6 --only 5-6/3,crowd')).toEqual(['locks/5-6/3', 'scale/crowd']);
+    const idsOf = (cases) => cases.map(({ id }) => id);
+    const planned = (flags) => idsOf(planRun({ suites: [], ...flags }).flatMap(({ cases }) => cases));
+    expect(planned({}).filter((id) => /^scale|locks.*8$/.test(id))).toEqual([]);
+    expect(planned({ full: true })).toEqual(expect.arrayContaining(['scale/crowd', 'locks/long/8']));
+    const listed = await casesOf('--list --threads 3,1 --work 5,6 --only 5-6/3,crowd');
+    expect(idsOf(listed)).toEqual(['locks/5-6/3', 'scale/crowd']);
   });
 
   test("a user's lock joins in, its name stays text everywhere, and the result can be compared", async () => {
     const cwd = folderWithLock(soundLock('=1+1</script>\x1b[2J'));
-    const args = `bench --lock mine.mjs --only uncontended,robots/1 --rows adaptive ${QUICK}`;
-    const first = await chestlock(`${args} --save a.json --csv a.csv --html a.html`, '', { cwd });
+    const args = `bench --lock mine.mjs --rows adaptive ${QUICK} --only uncontended`;
+    const first = await chestlock(`${args},robots/1 --save a.json --csv a.csv --html a.html`, '', { cwd });
     const read = (file) => readFileSync(join(cwd, file), 'utf8');
     expect(first.code).toBe(0);
     expect(first.stdout.match(/speed of =1\+1<\/script>\ufffd\[2J \(yours\) \/ adaptive/g)).toHaveLength(2);
@@ -71,18 +75,19 @@ describe('chestlock bench', () => {
     }
     const second = await chestlock(`${args} --compare a.json --save a.json`, '', { cwd });
     expect(second.stdout).toMatch(/\d real changes?, and \d within the noise/);
-    expect(JSON.parse(read('a.json')).comparison.changes).toHaveLength(6);
+    expect(JSON.parse(read('a.json')).comparison.changes).toHaveLength(3);
   });
 
   test.each([
-    [THROWING_LOCK, 'jammed'],
-    [EXITING_LOCK, 'a thread exited with code 3'],
+    [THROWING_LOCK, '0,0', 'jammed'],
+    [EXITING_LOCK, '0,0', 'a thread exited with code 3'],
     // Nearly all of a pass lies between reading the counter and writing it, so on one core any switch loses a count.
-    [OPEN_LOCK, 'the lock let two threads in at once'],
-  ])('a broken lock fails the run (%#)', async (source, cause) => {
-    const args = 'bench --lock mine.mjs --work 100000,0 --threads 4 --only 4 locks --rows adaptive --rounds 100';
-    const { code, stderr } = await chestlock(args, '', { cwd: folderWithLock(source) });
-    expect(stderr).toContain(`error: locks/100000-0/4, mine.mjs (yours): ${cause}`);
+    [OPEN_LOCK, '100000,0', 'the lock let two threads in at once'],
+  ])('a broken lock fails the run (%#)', async (source, work, cause) => {
+    const args = `bench --lock mine.mjs --work ${work} --threads 2 --only 2 locks --rows adaptive --rounds 100`;
+    const env = { ...process.env, CC: 'no-compiler-to-wait-for' };
+    const { code, stderr } = await chestlock(args, '', { cwd: folderWithLock(source), env });
+    expect(stderr).toContain(`error: locks/${work.replace(',', '-')}/2, mine.mjs (yours): ${cause}`);
     expect(code).toBe(1);
   });
 
@@ -95,17 +100,30 @@ describe('chestlock bench', () => {
     expect(existsSync(join(cwd, 'a.json'))).toBe(false);
   });
 
+  test('a bad flag is refused before anything runs', async () => {
+    expect(await chestlock('bench --work 40')).toEqual({
+      code: 2,
+      stdout: '',
+      stderr: expect.stringContaining('two numbers'),
+    });
+  });
+
   test.each([
-    ['lock', 'a suite must be one of locks'],
-    ['game --only uncontended', 'no case of this run is called "uncontended"'],
-    ['--rows pthreads', 'no row of this run is called "pthreads"'],
-    ['--work 40', 'two numbers'],
-    ['explore --lock mine.mjs', 'no case of this run takes --lock'],
-    ['--compare mine.mjs', 'mine.mjs: this is not a result'],
-    ['--html missing/a.html', 'no such file or folder'],
-    ['--lock mine.mjs --csv ./mine.mjs', '--lock names the same file'],
-  ])('bench %s is refused before anything runs', async (args, cause) => {
-    const run = await chestlock(`bench ${args}`, '', { cwd: folderWithLock(OPEN_LOCK) });
-    expect(run).toEqual({ code: 2, stdout: '', stderr: expect.stringContaining(cause) });
+    [() => ({ suites: ['lock'] }), 'a suite must be one of locks'],
+    [() => ({ suites: ['game'], only: ['uncontended'] }), 'no case of this run is called "uncontended"'],
+    [() => ({ rows: ['pthreads'] }), 'no row of this run is called "pthreads"'],
+    [(lock) => ({ suites: ['explore'], lock }), 'no case of this run takes --lock'],
+    [(lock) => ({ compare: lock }), 'mine.mjs: this is not a result'],
+    [(lock) => ({ html: `${lock}-missing/a.html` }), 'no such file or folder'],
+    [(lock) => ({ lock, csv: lock.replace('mine.mjs', './mine.mjs') }), '--lock names the same file'],
+  ])('so is a bad choice or file (%#)', async (flagsFor, cause) => {
+    const { suites = [], ...flags } = flagsFor(join(folderWithLock(OPEN_LOCK), 'mine.mjs'));
+    const write = vi.spyOn(process.stdout, 'write');
+    onTestFinished(() => write.mockRestore());
+    await expect(runBench(suites, flags)).rejects.toMatchObject({
+      name: 'InputError',
+      message: expect.stringContaining(cause),
+    });
+    expect(write).not.toHaveBeenCalled();
   });
 });

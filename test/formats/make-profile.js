@@ -1,0 +1,12 @@
+import { Mutex, startProfile } from 'chestlock/sync';
+
+/** Profiles one hold of a mutex, and one wait for it. */
+export async function makeProfile() {
+  const running = startProfile();
+  const mutex = new Mutex({ name: 'ledger' });
+  await mutex.lockAsync();
+  const waiting = mutex.withLockAsync(() => {});
+  mutex.unlock();
+  await waiting;
+  return running.stop();
+}
