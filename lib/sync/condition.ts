@@ -1,7 +1,7 @@
 import { checkKeys, LockError } from '../errors.js';
 import { takePlain } from './arena.js';
 import { type Handle, openHandle, type Site, siteOf, toHandle } from './handle.js';
-import { checkLock, type Lock, type LockOptions, lostLocks } from './lock.js';
+import { checkLock, type GuardedHold, type Lock, type LockOptions, lostLocks } from './lock.js';
 import {
   checkWaitOptions,
   type LocalOptions,
@@ -10,7 +10,7 @@ import {
   type PrimitiveOptions,
   receivedOptions,
 } from './primitive.js';
-import { ring, type Steps, type Wait } from './wait.js';
+import { ring, type Steps, TaskLine, Wait } from './wait.js';
 
 // A condition's words count its notifications. A waiter reads one before it unlocks, and waits for it to change.
 const FOR_THREADS = 0; // blocking waiters sleep here
@@ -25,6 +25,9 @@ export type ConditionHandle = Handle<'Condition'>;
 
 /** Lets threads wait for a change in what a lock guards. A wait can end with no such change, so wait in a loop. */
 export class Condition extends Primitive {
+  /** A task that began to wait later has seen no older count, so it has nothing to wake for until those ahead have. */
+  readonly #line = new TaskLine();
+
   constructor(options?: ConditionOptions);
   /** @internal */
   constructor(options: ConditionOptions, received: Site);
@@ -46,10 +49,11 @@ export class Condition extends Primitive {
 
   /**
    * Releases `lock`, blocks until notified, and takes `lock` again, also before a timeout is thrown. If taking it throws,
-   * as `ERR_OWNER_DIED` does without `recover`, it is not held.
+   * as `ERR_OWNER_DIED` does without `recover`, it is not held, and `withLock` or its guard won't release it.
    */
   wait(lock: Lock, options?: LockOptions): void {
     this.checkBlocking('wait', options);
+    const hold = this.#takeHold(lock);
     const seen = this.#readAndUnlock(lock, FOR_THREADS);
     try {
       this.block(options, (wait) => this.#awaitNotice(wait, FOR_THREADS, seen));
@@ -57,19 +61,27 @@ export class Condition extends Primitive {
       try {
         lock.lock({ recover: options?.recover, blockMainThread: true });
       } catch (error) {
-        throwLost(lock, error);
+        throwLost(lock, hold, error);
       }
+      lock.guarded = hold;
     }
   }
 
   /** `wait` without blocking. It also takes `lock` again before rejecting for an abort. */
   async waitAsync(lock: Lock, options?: LockOptions): Promise<void> {
     checkWaitOptions(options);
+    const hold = this.#takeHold(lock);
     const seen = this.#readAndUnlock(lock, FOR_TASKS);
     try {
-      await this.awaitTurn(options, (wait) => this.#awaitNotice(wait, FOR_TASKS, seen));
+      const wait = new Wait(false, options?.timeoutMs);
+      // A task's timer may fire before those ahead of it have heard a notice that came in time.
+      const whenLate = (): void => {
+        if (this.load(FOR_TASKS) === seen) this.timedOut(wait);
+      };
+      await wait.runAsync(this.#awaitNotice(wait, FOR_TASKS, seen), options?.signal, this.#line, whenLate);
     } finally {
-      await lock.lockAsync({ recover: options?.recover }).catch((error) => throwLost(lock, error));
+      await lock.lockAsync({ recover: options?.recover }).catch((error) => throwLost(lock, hold, error));
+      lock.guarded = hold;
     }
   }
 
@@ -90,9 +102,16 @@ export class Condition extends Primitive {
     ring(words, at + FOR_TASKS);
   }
 
-  #readAndUnlock(lock: Lock, counter: number): number {
+  /** Sets the caller's guard aside, since other tasks may take the lock during the wait. */
+  #takeHold(lock: Lock): GuardedHold | undefined {
     checkLock(lock);
     if (!lock.isHeld) throw new LockError('ERR_NOT_OWNER', `waiting on ${this.label} needs ${lock.label} to be held`);
+    const hold = lock.guarded;
+    lock.guarded = undefined;
+    return hold;
+  }
+
+  #readAndUnlock(lock: Lock, counter: number): number {
     const seen = this.load(counter);
     lock.unlock();
     return seen;
@@ -106,7 +125,8 @@ export class Condition extends Primitive {
   }
 }
 
-function throwLost(lock: Lock, error: unknown): never {
+function throwLost(lock: Lock, hold: GuardedHold | undefined, error: unknown): never {
+  if (hold) hold.isLost = true;
   if (typeof error === 'object' && error !== null) lostLocks.set(error, lock);
   throw error;
 }

@@ -8,7 +8,7 @@ import { checkWaitOptions, createGuard, type Guard } from './primitive.js';
 class Takings {
   readonly #locks: readonly { readonly lock: Lock; readonly key: number }[];
   readonly #options: LockOptions | undefined;
-  readonly #held: Lock[] = [];
+  readonly #releases: (() => void)[] = [];
 
   constructor(locks: Iterable<Lock>, options: LockOptions | undefined) {
     if (typeof locks?.[Symbol.iterator] !== 'function') throw invalidOption('the locks', 'an array', typeof locks);
@@ -30,12 +30,12 @@ class Takings {
       lastKey = key;
       const leftMs = deadline === undefined ? undefined : Math.max(0, Math.ceil(deadline - environment.now()));
       yield [lock, leftMs === undefined ? this.#options : { ...this.#options, timeoutMs: leftMs }];
-      this.#held.push(lock);
+      this.#releases.push(lock.guardHold());
     }
   }
 
   release(): void {
-    for (const lock of this.#held.toReversed()) lock.unlock();
+    for (const release of this.#releases.toReversed()) release();
   }
 }
 

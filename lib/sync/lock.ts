@@ -55,12 +55,19 @@ export function checksOrder({ checkOrder = CHECKS_ORDER_BY_DEFAULT }: OrderOptio
 /** @internal Errors with which a `Condition` failed to take back a lock, which `withLock` then must not release. */
 export const lostLocks = new WeakMap<object, Lock>();
 
+/** @internal A guard's hold of a lock. A `Condition` that fails to take the lock back marks it as lost. */
+export interface GuardedHold {
+  isLost: boolean;
+}
+
 /** The ways to take a `Mutex`, or either side of an `RwLock`. A lock is owned by a thread, not by an object or task. */
 export abstract class Lock extends Primitive {
   /** @internal */
   readonly raw: RawMutex;
   /** @internal */
   readonly checksOrder: boolean;
+  /** @internal The current hold, if a guard has it. */
+  guarded: GuardedHold | undefined;
   /** Saves two loads in each lock and unlock, which would show. */
   readonly #usesHomeTable: boolean = false;
   #line: TaskLine | undefined;
@@ -197,13 +204,23 @@ export abstract class Lock extends Primitive {
   guard(options?: LockOptions): Guard {
     this.checkBlocking('guard', options);
     this.lock(options);
-    return createGuard(() => this.unlock());
+    return createGuard(this.guardHold());
   }
 
   /** `lockAsync`, for `using`. */
   async guardAsync(options?: LockOptions): Promise<Guard> {
     await this.lockAsync(options);
-    return createGuard(() => this.unlock());
+    return createGuard(this.guardHold());
+  }
+
+  /** @internal Gives the function that ends the hold just begun. A lost hold needs no end: another task may have the lock. */
+  guardHold(): () => void {
+    const hold: GuardedHold = { isLost: false };
+    this.guarded = hold;
+    return () => {
+      if (this.guarded === hold) this.guarded = undefined;
+      if (!hold.isLost) this.unlock();
+    };
   }
 
   /** @internal */

@@ -1,8 +1,18 @@
-import { Condition, Mutex } from 'chestlock/sync';
-import { afterEach, expect, test } from 'vitest';
+import { Condition, lockAllAsync, Mutex } from 'chestlock/sync';
+import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { codeOf, killAll, sharedWords, spawn, spawnMany } from './fixtures/spawn.js';
 
 afterEach(killAll);
+
+function notifyAndDie(mutex, condition) {
+  spawn(
+    ({ Mutex, Condition }, [mutex, condition]) => {
+      Mutex.from(mutex).lock();
+      Condition.from(condition).notifyOne();
+    },
+    [mutex.handle, condition.handle],
+  );
+}
 
 test.each([
   ['notifyOne', 2],
@@ -44,13 +54,7 @@ test("a notifier's death reaches the waiter through withLockAsync, or is repaire
   const mutex = new Mutex();
   const condition = new Condition();
   const waitForDyingNotifier = (options) => {
-    spawn(
-      ({ Mutex, Condition }, [mutex, condition]) => {
-        Mutex.from(mutex).lock();
-        Condition.from(condition).notifyOne();
-      },
-      [mutex.handle, condition.handle],
-    );
+    notifyAndDie(mutex, condition);
     return condition.waitAsync(mutex, options);
   };
   await expect(mutex.withLockAsync(waitForDyingNotifier)).rejects.toMatchObject({ code: 'ERR_OWNER_DIED' });
@@ -58,4 +62,57 @@ test("a notifier's death reaches the waiter through withLockAsync, or is repaire
   const options = { recover: () => repairs++ };
   await mutex.withLockAsync(() => waitForDyingNotifier(options), options);
   expect([repairs, mutex.isHeld]).toEqual([2, false]);
+});
+
+test('a guard whose lock a wait has lost releases nothing, also when another task has the lock by then', async () => {
+  const mutex = new Mutex();
+  const condition = new Condition();
+  const guard = await mutex.guardAsync();
+  await expect(condition.waitAsync(mutex, { timeoutMs: 0 })).rejects.toMatchObject({ code: 'ERR_LOCK_TIMEOUT' });
+  notifyAndDie(mutex, condition);
+  await expect(condition.waitAsync(mutex)).rejects.toMatchObject({ code: 'ERR_OWNER_DIED' });
+  const next = await mutex.guardAsync({ recover() {} });
+  guard.release();
+  expect(mutex.isHeld).toBe(true);
+  next.release();
+  expect(mutex.isHeld).toBe(false);
+});
+
+test("lockAll's guard releases the other locks after a wait has lost one", async () => {
+  const locks = [new Mutex(), new Mutex(), new Mutex()];
+  const condition = new Condition();
+  const guard = await lockAllAsync(locks);
+  notifyAndDie(locks[1], condition);
+  await expect(condition.waitAsync(locks[1])).rejects.toMatchObject({ code: 'ERR_OWNER_DIED' });
+  guard.release();
+  expect(locks.map(({ isHeld }) => isHeld)).toEqual([false, false, false]);
+});
+
+test('of many waiting tasks only one watches shared memory, and each still hears its abort or notice', async () => {
+  const mutex = new Mutex();
+  const condition = new Condition();
+  const first = new AbortController();
+  const watch = vi.spyOn(Atomics, 'waitAsync');
+  onTestFinished(() => watch.mockRestore());
+  const tasks = Array.from({ length: 50 }, (_, task) => {
+    mutex.tryLock();
+    return condition.waitAsync(mutex, task === 0 ? { signal: first.signal } : {}).finally(() => mutex.unlock());
+  });
+  expect(watch).toHaveBeenCalledTimes(1);
+  first.abort(new Error('enough'));
+  await expect(tasks.shift()).rejects.toThrow('enough');
+  condition.notifyOne();
+  await Promise.all(tasks);
+});
+
+test('a task behind another times out by itself, but not if a notice has come', async () => {
+  const mutex = new Mutex();
+  const condition = new Condition();
+  const wait = (options) => mutex.tryLock() && condition.waitAsync(mutex, options).finally(() => mutex.unlock());
+  const ahead = wait();
+  await expect(wait({ timeoutMs: 1 })).rejects.toMatchObject({ code: 'ERR_LOCK_TIMEOUT' });
+  const behind = wait({ timeoutMs: 1 });
+  condition.notifyAll();
+  Atomics.wait(sharedWords(), 0, 0, 3); // a busy event loop, on which the timer is due too
+  await Promise.all([ahead, behind]);
 });
