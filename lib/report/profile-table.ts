@@ -1,7 +1,9 @@
 // A profile as text for a terminal.
+import { checkInteger, checkKeys } from '../errors.js';
 import type { LockProfile, Profile, ThreadProfile, Usage } from '../sync/profile.js';
 import { plainLine } from '../text/plain-text.js';
 import { type Column, counted, figure, renderColumns } from './columns.js';
+import { duration } from './duration.js';
 import { type ReportSource, readSource } from './trace-source.js';
 
 const LOCKS_SHOWN = 10;
@@ -13,18 +15,17 @@ const DOMINANT = 0.25;
 /** A terminal must be this wide for the medians and 99th percentiles. */
 const WIDE = 132;
 
-const UNITS = [
-  { unit: 's', ms: 1e3 },
-  { unit: 'ms', ms: 1 },
-  { unit: 'µs', ms: 1e-3 },
-];
+/** Options for `renderProfile`. */
+export interface ProfileTableOptions {
+  /**
+   * The columns to fit the tables into, such as `process.stdout.columns`. Names are cut, and below 132 medians, 99th
+   * percentiles and longest holds are left out. The default, and 0, set no limit.
+   */
+  readonly width?: number | undefined;
+}
 
-/** To three significant digits, in the unit that suits it. */
-function time(exactMs: number): string {
-  if (exactMs === 0) return '-';
-  const roundMs = Number(exactMs.toPrecision(3));
-  const { unit, ms } = UNITS.find((each) => roundMs >= each.ms) ?? { unit: 'ns', ms: 1e-6 };
-  return `${Number((roundMs / ms).toPrecision(3))} ${unit}`;
+function time(ms: number): string {
+  return ms === 0 ? '-' : duration(ms);
 }
 
 function percent(share: number): string {
@@ -143,7 +144,9 @@ export function profileTable(profile: Profile, maxWidth?: number): string[] {
   ];
 }
 
-/** A table of the locks most waited for, one of the threads that made others wait most, and `describeBottleneck`. */
-export function renderProfile(source: ReportSource): string {
-  return profileTable(readSource(source).profile).join('\n');
+/** A table of the locks most waited for, one of the threads that made others wait most, and a sentence on the bottleneck. */
+export function renderProfile(source: ReportSource, options: ProfileTableOptions = {}): string {
+  checkKeys('the options of renderProfile()', options, ['width']);
+  const width = checkInteger('width', options.width ?? 0, 0);
+  return profileTable(readSource(source).profile, width || undefined).join('\n');
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { describeBottleneck, profileTable, renderProfile } from '../../dist/lib/report/profile-table.js';
+import { describeBottleneck, renderProfile } from '../../dist/lib/report/profile-table.js';
 
 const NONE = { medianMs: 0, p99Ms: 0, longestMs: 0 };
 const USAGE = { acquisitions: 1500, contended: 0, gaveUp: 0, waitMs: 0, holdMs: 0, wait: NONE, hold: NONE };
@@ -55,11 +55,13 @@ test('the table shows the worst locks and threads, says what it leaves out, and 
 test('names stay text, and the table fits a narrow terminal', () => {
   const profile = profileOf([500]);
   profile.locks[0].name = `\x1b[2J\n${'long '.repeat(30)}`;
-  const lines = profileTable(profile, 80);
-  expect(lines.filter((line) => line.includes('\x1b') || line.includes('\n'))).toEqual([]);
+  const lines = renderProfile(profile, { width: 80 }).split('\n');
+  expect(lines.filter((line) => line.includes('\x1b'))).toEqual([]);
+  expect(lines).toHaveLength(renderProfile(profileOf([500])).split('\n').length);
   expect(lines.slice(0, -1).filter((line) => line.length > 80)).toEqual([]);
 });
 
-test('what is no profile is refused', () => {
+test('what is no profile, or no width, is refused', () => {
+  expect(() => renderProfile(profileOf([]), { width: '80' })).toThrow('width must be a whole number');
   expect(() => renderProfile({})).toThrow(expect.objectContaining({ code: 'ERR_INVALID_PROFILE' }));
 });

@@ -1,7 +1,9 @@
 // The report's script.
+
+import { duration, NS_PER_MS } from '../duration.js';
 import type { ReportData } from '../html-data.js';
 import { element, note, readData, show } from './dom.js';
-import { count, duration, NS_PER_MS, percent } from './format.js';
+import { count, percent } from './format.js';
 import { mapSection } from './map.js';
 import { blameSection, locksSection, standingsSection, threadsSection } from './tables.js';
 import { timelineSection } from './timeline/timeline.js';

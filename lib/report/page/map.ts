@@ -1,6 +1,7 @@
+import { duration } from '../duration.js';
 import type { MapData, MapExit, MapPlace } from '../html-data.js';
 import { type Child, element, note, section } from './dom.js';
-import { count, duration } from './format.js';
+import { count } from './format.js';
 
 const CELL = { width: 120, height: 80 };
 const BOX = { width: 100, height: 58 };

@@ -1,8 +1,9 @@
 // The sections that are tables.
 import type { Spread, Usage } from '../../sync/profile.js';
+import { duration } from '../duration.js';
 import type { BlameMatrix, Excerpt, GameData, ReportData } from '../html-data.js';
 import { element, note, section } from './dom.js';
-import { count, duration, percent } from './format.js';
+import { count, percent } from './format.js';
 import { type Column, table } from './table.js';
 
 function spreadColumns(kind: 'wait' | 'hold'): Column<Usage>[] {

@@ -1,9 +1,10 @@
 // The distribution of waits, of all locks or of one.
 import uPlot from 'uplot';
 import type { WaitBucket } from '../../sync/profile.js';
+import { duration, NS_PER_MS } from '../duration.js';
 import { axis, chart, WHOLE_STEPS } from './chart.js';
 import { element, note, section } from './dom.js';
-import { count, duration, NS_PER_MS } from './format.js';
+import { count } from './format.js';
 import { lockPicker } from './lock-picker.js';
 import { table } from './table.js';
 import { colour } from './theme.js';

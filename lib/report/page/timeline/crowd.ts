@@ -1,6 +1,7 @@
 // The chart above the rows: how many threads were waiting, and the time axis that the rows share.
+
+import { moment } from '../../duration.js';
 import { axis, chart, WHOLE_STEPS } from '../chart.js';
-import { moment } from '../format.js';
 import { colour } from '../theme.js';
 import type { Scene } from './scene.js';
 

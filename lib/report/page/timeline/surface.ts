@@ -1,7 +1,8 @@
 // The timeline's canvas, with the chart above it and the tip over it. Only the rows in sight are drawn.
+
+import { duration, moment, NS_PER_MS } from '../../duration.js';
 import type { TimelineData } from '../../html-data.js';
 import { element } from '../dom.js';
-import { duration, moment, NS_PER_MS } from '../format.js';
 import { onThemeChange } from '../theme.js';
 import { CROWD_HEIGHT, crowdChart } from './crowd.js';
 import type { Surface } from './input.js';

@@ -1,6 +1,7 @@
 // What the pointer is on, and the words for it.
+
+import { duration, moment, NS_PER_MS } from '../../duration.js';
 import { element } from '../dom.js';
-import { duration, moment, NS_PER_MS } from '../format.js';
 import { middleOf, type Scene, shareAt } from './scene.js';
 import type { Lane, Span } from './spans.js';
 import { type Located, lengthOf } from './tracks.js';
