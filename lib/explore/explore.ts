@@ -22,6 +22,7 @@ export function exploreLock(lock: ModuleLocation, options: ExploreOptions = {}):
 /** What `assertScenario` throws. Its message has the trace and the replay string. */
 export class ScenarioError extends ChestlockError {
   override name = 'ScenarioError';
+  /** The schedule that failed, as `explore` gives it. */
   declare readonly failure: Failure;
 
   /** @internal */

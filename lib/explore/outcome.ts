@@ -29,6 +29,7 @@ export interface Bound {
 /** No schedule that was tried failed. */
 export interface Passed {
   readonly status: 'passed';
+  /** How many schedules were tried. */
   readonly schedules: number;
   readonly seed: number;
   /** True only if no schedule within `bound` was left out, other than for an equivalent one. */
@@ -36,6 +37,7 @@ export interface Passed {
   readonly bound: Bound;
 }
 
+/** A schedule failed. */
 export interface Failed {
   readonly status: 'failed';
   /** How many schedules were tried, the failing one included. */

@@ -6,6 +6,7 @@ import { type Interceptor, interceptAtomics, PASS_THROUGH } from '../baton/inter
 import type { InputError } from '../errors.js';
 import { replaceEnvironment, type Sleep, simulatedEnvironment } from '../sync/environment.js';
 import { ThreadTable } from '../sync/thread-table.js';
+import { interceptAnswers } from './answers.js';
 import { installTracker, type Tracker, untracked } from './tracked.js';
 import { asynchronous, notDeterministic } from './unfit.js';
 
@@ -19,6 +20,8 @@ export interface Host extends Omit<Interceptor, 'unwrap' | 'waitAsync'>, Tracker
   sleep(sleep: Sleep, timeoutMs: number, recheckMs: number): void;
   /** The mask of killed threads. */
   killed(): number;
+  /** Told what a method of a primitive has returned. */
+  answered?(method: string, value: unknown): void;
   /** Ends the search with an error that the scenario's code can't catch for good. */
   refuse(error: InputError): never;
 }
@@ -91,6 +94,7 @@ export function installSandbox(): void {
     sleep: (sleep, timeoutMs, recheckMs) => hosted().sleep(sleep, timeoutMs, recheckMs),
     hasEnded: (id) => id >= FIRST_THREAD_ID && (((host?.killed() ?? 0) >> (id - FIRST_THREAD_ID)) & 1) === 1,
   });
+  interceptAnswers((method, value) => host?.answered?.(method, value));
   replaceClocks();
   const { random } = Math;
   Math.random = () => {

@@ -9,15 +9,16 @@ import {
 } from '../baton/intercept.js';
 import { MemoryMap } from '../baton/memory-map.js';
 import { NOBODY } from '../baton/sleepers.js';
-import { type ErrorData, type InputError, toErrorData } from '../errors.js';
+import { type InputError, toErrorData } from '../errors.js';
 import type { Sleep } from '../sync/environment.js';
-import { type CallSite, currentCallSite, isCalledByNode } from './call-site.js';
+import { currentCallSite, isCalledByNode } from './call-site.js';
 import { ClockReader, toVirtualMs } from './clock-reader.js';
 import { Referee } from './referee.js';
 import { type Host, runHosted, runUnhosted } from './sandbox.js';
 import { SpinWatch } from './spin-watch.js';
 import { Actor, Run, type Stage, Status, Verdict } from './stage.js';
 import { copyState, type PackedState } from './state.js';
+import { blankNotes, noteAnswer, type ThreadNotes } from './thread-notes.js';
 import { Field, Flag, NOWHERE, Op } from './trace.js';
 import { unknownBuffer } from './unfit.js';
 
@@ -28,26 +29,6 @@ const UNWIND = Object.freeze(new Error('the explorer has ended this schedule; le
 const LAST_CHANCE_FACTOR = 100;
 /** Where memory that isn't in the state appears to be. It is far enough down for every index to stay below 0. */
 const UNKNOWN = -(2 ** 40);
-
-/** The primitive that a thread was left waiting for. The ids are those of lock words. */
-export interface Awaited {
-  readonly label: string;
-  /** Who held it when the wait began. */
-  readonly holderId: number | undefined;
-  /** Who held it at the end, or 0, if it is a mutex. */
-  readonly ownerId: number | undefined;
-}
-
-/** What a thread knows about the last schedule that the shared trace has no room for. */
-export interface ThreadNotes {
-  /** The source line of each of its steps, by step. */
-  readonly sites: Map<number, CallSite | undefined>;
-  /** What it threw. */
-  error?: ErrorData;
-  /** Why the scenario can't be searched. */
-  refusal?: ErrorData;
-  awaited?: Awaited;
-}
 
 const plainRead: NativeAccess = (view, index) => view[index] as Value;
 const plainWrite: NativeAccess = (view, index, value) => {
@@ -68,7 +49,7 @@ export class ScenarioThread implements Host {
   /** What `locate` gave for each buffer that isn't in the state. */
   readonly #strangers = new WeakMap<ArrayBufferLike, number>();
   #clock = new ClockReader();
-  #notes: ThreadNotes = { sites: new Map() };
+  #notes = blankNotes();
   #unwinding = false;
   #knownKilled = 0;
   /** While it spins: how many more operations it may repeat without a scheduling point. Otherwise `undefined`. */
@@ -95,7 +76,7 @@ export class ScenarioThread implements Host {
       baton.pass(this.#referee.next());
     }
     // A thread that never started in the last schedule has nothing to say about it.
-    return begun === this.#stage.read(Run.begun) ? this.#notes : { sites: new Map() };
+    return begun === this.#stage.read(Run.begun) ? this.#notes : blankNotes();
   }
 
   #runSchedule(): void {
@@ -105,7 +86,7 @@ export class ScenarioThread implements Host {
     this.#knownKilled = 0;
     this.#watch.clear();
     this.#clock = new ClockReader();
-    if (stage.read(Run.annotate) === 1) this.#notes = { sites: new Map() };
+    if (stage.read(Run.annotate) === 1) this.#notes = blankNotes();
     stage.run[Run.entered] = stage.read(Run.entered) | (1 << this.#thread);
     try {
       const state = copyState(this.#packed);
@@ -225,6 +206,11 @@ export class ScenarioThread implements Host {
   killed(): number {
     if (!this.#unwinding) this.#stage.trace.mark(Flag.readsDeaths);
     return this.#stage.read(Run.killed);
+  }
+
+  answered(method: string, value: unknown): void {
+    if (this.#stage.read(Run.annotate) !== 1 || this.#unwinding) return;
+    noteAnswer(this.#notes, this.#stage.trace.length - 1, method, value);
   }
 
   #targetOf(view: View, index: number): Target {

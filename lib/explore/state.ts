@@ -1,6 +1,8 @@
 // A scenario's state on its way from `setup` to each schedule of each thread.
 import { types } from 'node:util';
 import { MemoryMap } from '../baton/memory-map.js';
+import type { Handle } from '../sync/handle.js';
+import { ThreadTable } from '../sync/thread-table.js';
 import { type TypedArray, tracked, untracked } from './tracked.js';
 import { invalidState } from './unfit.js';
 
@@ -44,6 +46,10 @@ export function packState(original: unknown, threadTable: SharedArrayBuffer): Pa
     if (behind) trackedViews.add(value);
     const buffer = sharedBufferOf(value);
     if (!buffer) return checkCloneable(value, path);
+    if (isRealThreadTable(buffer, parent)) {
+      const cause = `${describePath(path.slice(0, -1))} was made by another copy of chestlock than the one that explores it`;
+      throw invalidState(`${cause}; use the command or explore() of the copy that the scenario imports`);
+    }
     let start = memory.probe(buffer);
     if (start === undefined) {
       start = memory.add(buffer);
@@ -107,6 +113,17 @@ function rebuild(root: unknown, leaf: Leaf): unknown {
   return visit(root, undefined);
 }
 
+/** Whether `buffer` is a handle's thread table, from a `chestlock/sync` that the sandbox has not reached. */
+function isRealThreadTable(buffer: SharedArrayBuffer, parent: unknown): boolean {
+  return isHandle(parent) && parent.threads === buffer && !new ThreadTable(buffer).isSimulated;
+}
+
+function isHandle(value: unknown): value is Handle<string> {
+  const { kind, name, inHome, threads } = Object(value) as Record<string, unknown>;
+  const isNamed = typeof kind === 'string' && typeof name === 'string';
+  return isNamed && typeof inHome === 'boolean' && threads instanceof SharedArrayBuffer;
+}
+
 function isWebAssembly(value: unknown, kind: 'Memory' | 'Module'): boolean {
   return (value as { [Symbol.toStringTag]?: string })[Symbol.toStringTag] === `WebAssembly.${kind}`;
 }
@@ -132,9 +149,9 @@ function checkCloneable(value: unknown, path: Path): unknown {
 }
 
 function regionOf(value: unknown, buffer: SharedArrayBuffer, start: number, path: Path, parent: unknown): Region {
-  const { kind, name, byteOffset, threads } = Object(parent) as Record<string, unknown>;
-  if (typeof kind === 'string' && typeof name === 'string' && threads instanceof SharedArrayBuffer) {
-    const offset = value === buffer ? Number(byteOffset) || 0 : 0;
+  if (isHandle(parent)) {
+    const { kind, name, byteOffset } = parent;
+    const offset = value === buffer ? byteOffset : 0;
     return {
       path: describePath(path.slice(0, -1)),
       address: start + offset,

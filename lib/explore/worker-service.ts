@@ -7,10 +7,11 @@ import type { Settings } from './options.js';
 import { runSearch, type SearchResult } from './run-search.js';
 import { assumeIdentity, CONDUCTOR_ID, createThreadTable, FIRST_THREAD_ID } from './sandbox.js';
 import type { Scenario, Source } from './scenario.js';
-import { ScenarioThread, type ThreadNotes } from './scenario-thread.js';
+import { ScenarioThread } from './scenario-thread.js';
 import { SoloHost } from './solo-host.js';
 import { Stage, type StageHandle } from './stage.js';
 import { type PackedState, packState } from './state.js';
+import type { ThreadNotes } from './thread-notes.js';
 import { notDeterministic } from './unfit.js';
 
 export type Reply<T> = { readonly value: T } | { readonly error: ErrorData };

@@ -61,6 +61,13 @@ test.each([
   ['setup throws', 'ERR_INVALID_MODULE', 'setup threw AssertionError: no world'],
 ])('a scenario is refused: %s', (data, code, text) => expectRefusal(exploreCase(data), code, text));
 
+test("a lock from a copy of chestlock that is not the explorer's is refused", () => {
+  const copy = new URL('../../dist/lib/sync/bundle.js?copy', import.meta.url);
+  const source = `import { Mutex } from '${copy}';
+    export default { setup: () => ({ vault: new Mutex().handle }), threads: { a() {} } }`;
+  return expectRefusal(explore(moduleOf(source)), 'ERR_INVALID_STATE', 'vault was made by another copy of chestlock');
+});
+
 test('a thread that exits is refused', () =>
   expectRefusal(explore(BEHAVIOURS, { data: 'exits' }), 'ERR_INVALID_MODULE', 'exit code 3'));
 

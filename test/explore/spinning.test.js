@@ -22,7 +22,8 @@ test('a spin that nobody ends is a failure that names the word', async () => {
 test('threads that step aside for each other for ever are a livelock, with a short trace and replay string', async () => {
   const { failure } = await explore('polite livelock', { maxSteps: 1000 });
   expect(failure).toMatchObject({ kind: 'step-limit', message: expect.stringContaining('livelock') });
-  expect(failure.trace.split('\n').length).toBeLessThan(60);
+  expect(failure.trace.split('\n').length).toBeLessThan(20);
+  expect(failure.trace).toMatch(/the last 6 lines repeat until the step limit \.\.\.$/);
   expect(failure.replay.length).toBeLessThan(40);
 });
 

@@ -1,8 +1,8 @@
 import type { CallSite } from '../call-site.js';
 import type { Finding } from '../conductor.js';
-import type { ThreadNotes } from '../scenario-thread.js';
 import type { Stage } from '../stage.js';
 import type { PackedState, Region } from '../state.js';
+import type { ThreadNotes } from '../thread-notes.js';
 import { Field } from '../trace.js';
 
 /** All that is known about the failing schedule, which is still on the stage. */

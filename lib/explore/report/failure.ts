@@ -7,10 +7,11 @@ import { includes, threadOfChoice } from '../choice.js';
 import type { Failure } from '../outcome.js';
 import type { Race } from '../races.js';
 import { CONDUCTOR_ID, FIRST_THREAD_ID } from '../sandbox.js';
-import type { Awaited } from '../scenario-thread.js';
 import { Actor, Run, Status, Verdict } from '../stage.js';
+import type { Awaited } from '../thread-notes.js';
 import { Field, Flag, Op } from '../trace.js';
 import { type Evidence, elementOf, primitiveOf, siteOf, threadNameOf, withStateNames } from './evidence.js';
+import { foldCycles } from './fold.js';
 import { rowsOf } from './rows.js';
 import { formatTable } from './table.js';
 
@@ -22,7 +23,7 @@ export function describeFailure(evidence: Evidence): Failure {
     kind: finding.kind,
     message: plainText(withStateNames(evidence, explain(evidence))),
     replay,
-    trace: formatTable(rowsOf(evidence), names, isEndless),
+    trace: formatTable(foldCycles(rowsOf(evidence), isEndless), names, isEndless),
     preemptions: trace.choices().filter((_, step) => trace.preempts(step)).length,
   };
 }

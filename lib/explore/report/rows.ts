@@ -6,7 +6,8 @@ import { Field, Flag, NOWHERE, OPERATIONS, Op } from '../trace.js';
 import { type Evidence, elementOf, primitiveOf, siteOf } from './evidence.js';
 
 export interface Row {
-  readonly thread: number;
+  /** Missing in a remark on the trace as a whole. */
+  readonly thread?: number | undefined;
   readonly text: string;
   /** The step, for a row that shows an operation rather than remarks on one. */
   readonly step?: number;
@@ -17,6 +18,8 @@ export interface Row {
 interface OpenCall {
   readonly site: CallSite;
   readonly label: string;
+  /** The index of its newest row. */
+  row: number;
 }
 
 /** The sides of an RwLock, by their classes. */
@@ -47,11 +50,17 @@ export function rowsOf(evidence: Evidence): Row[] {
       if (op !== Op.wake) rows.push({ thread, step, site, text: describeOperation(evidence, step) });
     } else if (!open || !continues(open.site, site)) {
       const label = labelCall(evidence, step, site, site.call);
-      openCalls.set(thread, { site, label });
+      openCalls.set(thread, { site, label, row: rows.length });
       rows.push({ thread, step, site, text: label });
     } else if (op !== Op.wake && op !== Op.timeout && op !== Op.recheck) {
       const last = rows.findLast((row) => row.step !== undefined || row.thread !== thread);
-      if (last?.thread !== thread) rows.push({ thread, step, site, text: `${open.label} goes on` });
+      if (last?.thread !== thread) open.row = rows.push({ thread, step, site, text: `${open.label} goes on` }) - 1;
+    }
+    const answer = notes[thread]?.answers.get(step);
+    if (answer !== undefined) {
+      const at = (openCalls.get(thread) as OpenCall).row;
+      rows[at] = { ...rows[at], text: `${rows[at]?.text} -> ${answer}` };
+      openCalls.delete(thread);
     }
     for (const text of remarksOn(evidence, step)) rows.push({ thread, text: `(${text})` });
   }
@@ -63,8 +72,8 @@ export function rowsOf(evidence: Evidence): Row[] {
   }
   // A start is worth a line only if no operation of the thread comes straight after it.
   const isNeedless = ({ thread, step }: Row, next: Row | undefined): boolean =>
-    step !== undefined && trace.get(step, Field.op) === Op.start && next?.thread === thread && next.step !== undefined;
-  return foldRepeats(rows.filter((row, at) => !isNeedless(row, rows[at + 1])));
+    step !== undefined && trace.get(step, Field.op) === Op.start && next?.step !== undefined && next.thread === thread;
+  return rows.filter((row, at) => !isNeedless(row, rows[at + 1]));
 }
 
 /** The thread that a step took the turn from. In lockstep that goes without saying. */
@@ -76,20 +85,6 @@ function preemptedBy({ stage }: Evidence, step: number): number | undefined {
   while (trace.get(before, Field.op) === Op.kill) before--;
   const thread = trace.get(before, Field.thread);
   return trace.get(step, Field.free) === 1 << thread && !trace.has(before, Flag.sleeps) ? thread : undefined;
-}
-
-/** Shows a run of more than three equal lines as two. */
-function foldRepeats(rows: readonly Row[]): Row[] {
-  const folded: Row[] = [];
-  for (let at = 0, end = 0; at < rows.length; at = end) {
-    const row = rows[at] as Row;
-    const isSame = (other?: Row): boolean =>
-      other?.thread === row.thread && other.text === row.text && other.site?.line === row.site?.line;
-    while (isSame(rows[end])) end++;
-    if (end - at > 3) folded.push(row, { thread: row.thread, text: `(${end - at - 1} more times)` });
-    else folded.push(...rows.slice(at, end));
-  }
-  return folded;
 }
 
 function continues(first: CallSite, next: CallSite): boolean {
@@ -109,6 +104,8 @@ function labelCall(evidence: Evidence, start: number, site: CallSite, { method, 
     const touched = primitiveOf(evidence, step);
     if (touched?.kind === receiver || !primitive) primitive = touched;
   }
+  const getter = /^get (\w+)/.exec(method)?.[1];
+  if (getter !== undefined) return `${primitive ? `${primitive.name}.` : ''}${getter}`;
   if (receiver === undefined) return primitive ? `${method}() on ${primitive.name}` : `${method}()`;
   return `${primitive?.name ?? receiver}${SIDES[receiver] ?? ''}.${method}()`;
 }

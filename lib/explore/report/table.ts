@@ -17,7 +17,7 @@ export function formatTable(allRows: readonly Row[], names: readonly string[], i
   const [first, last] = isEndless ? [FIRST_ROWS / 2, LAST_ROWS / 3] : [FIRST_ROWS, LAST_ROWS];
   const hidden = allRows.length - first - last;
   const rows = hidden > 1 ? allRows.toSpliced(first, hidden) : allRows;
-  const threads = [...new Set(rows.map(({ thread }) => thread))].sort((a, b) => a - b);
+  const threads = [...new Set(rows.flatMap(({ thread }) => thread ?? []))].sort((a, b) => a - b);
 
   const starts = new Map<number, number>();
   let header = '';
@@ -35,6 +35,7 @@ export function formatTable(allRows: readonly Row[], names: readonly string[], i
   }
 
   const lines = rows.map(({ thread, text, site }) => {
+    if (thread === undefined) return text;
     const source = [site, site?.inPackage].flatMap((place) => (place ? [shorten(place)] : [])).join(' > ');
     return pad(' '.repeat(starts.get(thread) as number) + plainLine(text), end) + source;
   });
