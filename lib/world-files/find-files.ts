@@ -1,55 +1,28 @@
 import { readdir, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
+import type { Draft } from './draft.js';
+import { type Candidate, classify, isJsonFile, ROLES, type Role, worldFilesAmong } from './file-names.js';
+import { nearMiss, worldsBelow } from './near-misses.js';
 import { badFile, onFile } from './source-file.js';
-
-/** How the name of each kind of file ends, before any number and the extension. */
-const ENDINGS = {
-  rooms: 'room[ _-]?map|rooms?|map|steder',
-  exits: 'exits?',
-  items: 'items?|objects?|gjenstander',
-  puzzles: 'puzzles?',
-  people: 'people',
-  synonyms: 'synonyms?',
-};
-type Role = keyof typeof ENDINGS;
-const ROLES = Object.keys(ENDINGS) as Role[];
-const GROUPS = ROLES.map((role) => `(?<${role}>${ENDINGS[role]})`).join('|');
-const FILE_NAME = new RegExp(`^(?<prefix>.*?)[ _.-]?(?:${GROUPS})[ _-]?(?<number>\\d*)(?:\\.(?:txt|csv|tsv|dat))*$`);
 
 /** The paths of a world's files. A JSON world is a `rooms` file alone. */
 export type WorldFiles = { readonly rooms: string } & { readonly [Companion in Role]?: string };
 
-interface Candidate {
-  readonly name: string;
-  readonly role: Role;
-  readonly prefix: string;
-  readonly number: string;
-}
-
-export const isJsonFile = (path: string): boolean => /\.json$/i.test(path);
-
-function classify(name: string): Candidate | undefined {
-  if (/^[.~]/.test(name)) return undefined;
-  if (/world\.json$/i.test(name)) return { name, role: 'rooms', prefix: name, number: '' };
-  const groups = FILE_NAME.exec(name.toLowerCase())?.groups;
-  const role = ROLES.find((each) => groups?.[each] !== undefined);
-  return role && { name, role, prefix: groups?.prefix ?? '', number: groups?.number ?? '' };
-}
-
-/** The files of a folder that have the name of a world file. */
-export async function listWorldFiles(folder: string): Promise<Candidate[]> {
+/** The names of a folder's files, in order. */
+export async function listFiles(folder: string): Promise<string[]> {
   const entries = await onFile(folder, (path) => readdir(path, { withFileTypes: true }));
-  const names = entries.filter((entry) => !entry.isDirectory()).map(({ name }) => name);
-  return names.sort().flatMap((name) => classify(name) ?? []);
+  return entries.flatMap((entry) => (entry.isDirectory() ? [] : entry.name)).sort();
 }
 
 /** Finds the files of the world at `path`, which is a folder, a rooms file or a JSON file. */
-export async function findFiles(path: string): Promise<WorldFiles> {
+export async function findFiles(path: string, draft: Draft): Promise<WorldFiles> {
   const isFolder = (await onFile(path, (file) => stat(file))).isDirectory();
   if (!isFolder && isJsonFile(path)) return { rooms: path };
   const folder = isFolder ? path : dirname(path);
-  const candidates = await listWorldFiles(folder);
+  const names = await listFiles(folder);
+  const candidates = worldFilesAmong(names);
   const worlds = candidates.filter(({ role }) => role === 'rooms');
+  if (isFolder && worlds.length === 0) throw badFile({ file: folder }, await noWorldIn(folder, names));
   const name = isFolder ? onlyWorld(folder, worlds) : basename(path);
   const files: { rooms: string } & { [Companion in Role]?: string } = { rooms: isFolder ? join(folder, name) : path };
   if (isJsonFile(name)) return files;
@@ -62,7 +35,15 @@ export async function findFiles(path: string): Promise<WorldFiles> {
   for (const role of ROLES.filter((each) => each !== 'rooms')) {
     const ofRole = candidates.filter((candidate) => candidate.role === role);
     const [found, ...others] = tests.map((test) => ofRole.filter(test)).find(({ length }) => length > 0) ?? [];
-    if (found === undefined) continue;
+    if (found === undefined) {
+      const miss = nearMiss(
+        names.filter((each) => each !== name),
+        role,
+      );
+      if (miss)
+        draft.warn({ file: join(folder, miss.name) }, `this file is not read; if it holds the ${role}, ${miss.advice}`);
+      continue;
+    }
     if (others.length > 0) {
       throw badFile(
         { file: folder },
@@ -92,17 +73,18 @@ function companionTests(
   ];
 }
 
+async function noWorldIn(folder: string, names: readonly string[]): Promise<string> {
+  const miss = nearMiss(names, 'rooms');
+  if (miss) return `no world in this folder; if ${miss.name} holds the rooms, ${miss.advice}`;
+  const below = await worldsBelow(folder);
+  if (below.length > 0) return `no world in this folder itself; name one below it, such as ${below.join(' or ')}`;
+  return 'no world in this folder; expected a file such as RoomMap2.txt, Rooms.txt, steder.txt or world.json';
+}
+
 function onlyWorld(folder: string, worlds: readonly Candidate[]): string {
-  const [world] = worlds;
-  if (world === undefined) {
-    throw badFile(
-      { file: folder },
-      'no world in this folder; expected a file such as RoomMap2.txt, Rooms.txt, steder.txt or world.json',
-    );
-  }
   if (worlds.length > 1)
     throw badFile({ file: folder }, `several worlds in this folder: ${listNames(worlds)}; name the file of one`);
-  return world.name;
+  return (worlds[0] as Candidate).name;
 }
 
 function listNames(files: readonly Candidate[]): string {

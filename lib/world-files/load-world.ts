@@ -2,7 +2,8 @@ import { fileURLToPath } from 'node:url';
 import { checkInteger, checkKeys, invalidOption, locate } from '../errors.js';
 import type { WorldDefinition } from '../world/definition.js';
 import { Draft, type WorldWarning } from './draft.js';
-import { findFiles, isJsonFile } from './find-files.js';
+import { isJsonFile } from './file-names.js';
+import { findFiles } from './find-files.js';
 import { noteKinds } from './finish-draft.js';
 import { checkSeed, DEFAULT_WORLD_SEED, withExits } from './generate-world.js';
 import { readFiles } from './read-files.js';
@@ -43,8 +44,8 @@ export async function loadWorld(
   if (exits !== undefined) checkInteger('exits', exits, 1);
   if (typeof strict !== 'boolean') throw invalidOption('strict', 'true or false', strict);
 
-  const files = await findFiles(toPath(path));
   const draft = new Draft();
+  const files = await findFiles(toPath(path), draft);
   const read = isJsonFile(files.rooms) ? await readJson(files.rooms, draft) : await readFiles(files, draft, seed);
   const { warnings } = draft;
   if (strict && warnings[0] !== undefined) {

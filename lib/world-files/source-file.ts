@@ -59,6 +59,15 @@ const SYSTEM_CAUSES: Readonly<Record<string, string>> = {
   EACCES: 'permission denied',
 };
 
+/** How files start that are handed in for text, and what to say of them. */
+const DISGUISES = [
+  [
+    'PK\x03\x04',
+    'the file is binary: a zip archive, a document or a spreadsheet; unpack it, or save it as text or CSV',
+  ],
+  ['{\\rtf', 'the file is rich text (RTF); save it as plain text'],
+] as const;
+
 /** Runs a call to the file system, and turns its failure into an error that names `file`. */
 export async function onFile<T>(file: string, call: (file: string) => Promise<T>): Promise<T> {
   try {
@@ -76,7 +85,10 @@ export async function readText(file: string): Promise<string> {
   if (stats.size > LIMITS.fileBytes) {
     throw new WorldFileError('ERR_LIMIT', { file }, `the file is over the limit of ${LIMITS.fileBytes / 2 ** 20} MiB`);
   }
-  const text = decodeText(await onFile(file, (path) => readFile(path)));
+  const bytes = await onFile(file, (path) => readFile(path));
+  const disguise = DISGUISES.find(([start]) => bytes.toString('latin1', 0, start.length) === start);
+  if (disguise !== undefined) throw badFile({ file }, disguise[1]);
+  const text = decodeText(bytes);
   if (text === undefined) throw badFile({ file }, 'the file is binary; expected text in UTF-8, UTF-16 or Windows-1252');
   if (text.trim() === '') throw badFile({ file }, 'the file is empty; expected at least one record, or a # comment');
   return text;

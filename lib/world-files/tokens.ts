@@ -8,7 +8,8 @@ export const NO_NAME = '-';
 
 const ID = /^[\p{L}\p{N}][\p{L}\p{N}\p{M}_.'-]*$/u;
 
-export const isRule = (text: string): boolean => /^[-_+=]+$/.test(text);
+/** A word processor turns `----` into long dashes. One of those alone is prose. */
+export const isRule = (text: string): boolean => /^(?:[-_+=]|[-_+=–—]{2,})$/.test(text);
 export const isComment = (text: string): boolean => text.startsWith('#');
 export const isNumber = (text: string): boolean => /^-?\d+$/.test(text);
 /** A number, or a number after a letter or two, as in `R12`. */
@@ -30,6 +31,11 @@ export function readEscape(text: string): string | undefined {
 export function toEscape(text: string): string {
   const toCode = (mark: string): string => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`;
   return `\\${JSON.stringify(text).replace(/[\p{Cc}\u2028\u2029]/gu, toCode)}`;
+}
+
+/** A count or a value: `12`, or `12.0` and `12.00` as spreadsheets export it. `1.000` and `1,000` could be 1 or 1000. */
+export function toWhole(text: string): number | undefined {
+  return /^\d+(?:\.00?)?$/.test(text) ? Number(text) : undefined;
 }
 
 /** A line of text or a field's value. */

@@ -4,7 +4,8 @@ import { WorldFileError } from '../errors.js';
 import { checkDefinition } from '../world/check-definition.js';
 import type { WorldDefinition } from '../world/definition.js';
 import { LIMITS } from '../world/limits.js';
-import { listWorldFiles } from './find-files.js';
+import { worldFilesAmong } from './file-names.js';
+import { listFiles } from './find-files.js';
 import { toPath } from './load-world.js';
 import { nativeFiles } from './native-text.js';
 import { onFile, readText } from './source-file.js';
@@ -23,7 +24,7 @@ export async function writeWorld(definition: WorldDefinition, directory: string 
     throw new WorldFileError('ERR_LIMIT', { file: join(folder, name) }, cause);
   }
   await onFile(folder, (path) => mkdir(path, { recursive: true }));
-  const present = (await listWorldFiles(folder)).map(({ name }) => name);
+  const present = worldFilesAmong(await listFiles(folder)).map(({ name }) => name);
   for (const name of present) {
     if (files.has(name) && files.get(name) === (await readText(join(folder, name)).catch(() => undefined))) continue;
     const cause = `this folder already holds ${name}, which this world would replace or be mixed with; choose an empty folder`;

@@ -1,4 +1,4 @@
-import { truncateSync } from 'node:fs';
+import { mkdirSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import fc from 'fast-check';
@@ -16,6 +16,7 @@ test.each([
   ['map.txt', 'OBJECTS.txt'],
   ['castle_room.txt', 'CastleItems.txt'],
   ['BigRooms.txt', 'Items.txt'],
+  ['Rooms (1).txt', 'Items(2).txt'],
 ])('finds %s and %s by folder, file or URL', async (rooms, items) => {
   const path = folder({ [rooms]: ROOMS, [items]: itemNamed('lamp'), [`._${rooms}`]: 'x', 'README.md': 'x' });
   for (const each of [path, join(path, rooms), pathToFileURL(path)])
@@ -37,9 +38,46 @@ test('several worlds in a folder are listed, and each file gets only its own com
   await expect(loadWorld(join(path, 'gone'))).rejects.toThrow('gone: no such file or folder');
 });
 
+test('a second download is passed over while the first is there', async () => {
+  const files = { 'Rooms.txt': ROOMS, 'Rooms (1).txt': 'x', 'Items.txt': itemNamed('lamp'), 'Items (1).txt': 'x' };
+  expect(itemNames(await load(files))).toEqual(['lamp']);
+});
+
+test('a file that looks like a missing companion is named, but code and spare copies are not', async () => {
+  const others = ['ItemList.txt', 'MyPuzzles.xlsx', 'People.java', 'Rooms - Copy.txt', '~$Exits.docx'];
+  const world = await load({ 'Rooms.txt': ROOMS, ...Object.fromEntries(others.map((name) => [name, 'x'])) });
+  expect(warningsOf(world)).toEqual([
+    'ItemList.txt: this file is not read; if it holds the items, rename it to Items.txt',
+    'MyPuzzles.xlsx: this file is not read; if it holds the puzzles, save it as plain text or CSV, as Puzzles.txt',
+  ]);
+});
+
+test('a folder with worlds only further down says where they are', async () => {
+  const path = folder();
+  for (const below of ['ann/Game/src', 'ben', '.git']) {
+    mkdirSync(join(path, below), { recursive: true });
+    writeFileSync(join(path, below, 'Rooms.txt'), '');
+  }
+  await expect(loadWorld(path)).rejects.toThrow(/such as ben.Rooms\.txt or ann.Game.src.Rooms\.txt$/);
+});
+
+test.each(['——', '—-', '–––'])('a rule that a word processor has made %s is still a rule', async (rule) => {
+  expect(await load({ 'Rooms.txt': ROOMS.replaceAll('----', rule) })).toEqual(await load({ 'Rooms.txt': ROOMS }));
+});
+
+test('a whole number may be exported with a decimal point, unless that could mark thousands', async () => {
+  const items = (value) => ({ 'Rooms.txt': ROOMS, 'Items.csv': `name,room,value¶lamp,1,${value}` });
+  const puzzles = 'name,question,answer,room,attempts¶Sum,Why?,so,1,2.0';
+  const world = await load({ ...items('40.00'), 'Puzzles.csv': puzzles });
+  expect([world.items[0].value, world.puzzles[0].attempts]).toEqual([40, 2]);
+  expect(await refusal(items('1.000'))).toBe('Items.csv:2: expected a value in plain digits, but found "1.000"');
+});
+
 test.each([
   [{ 'notes.txt': 'x' }, 'no world in this folder'],
   [{ 'Rooms.txt': ROOMS, 'Items.txt': 'x', 'Objects.txt': 'x' }, 'several files could hold the items of Rooms.txt'],
+  [{ 'Rooms.docx': 'x' }, 'if Rooms.docx holds the rooms, save it as plain text'],
+  [{ 'Rooms.txt': '{\\rtf1\\ansi 1¶Hall}' }, 'Rooms.txt: the file is rich text (RTF); save it as plain text'],
   [{ 'Rooms.txt': ' \n' }, 'Rooms.txt: the file is empty'],
   [{ 'Rooms.txt': ROOMS, 'Items.txt': Buffer.from([80, 75, 3, 4, 0, 0]) }, 'Items.txt: the file is binary'],
   [{ 'world.json': '{¶"places": [],¶}' }, 'world.json:3: not valid JSON'],

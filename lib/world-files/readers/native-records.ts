@@ -6,7 +6,7 @@ import { toVerb } from '../directions.js';
 import type { Draft, DraftItem, DraftPuzzle } from '../draft.js';
 import type { Reader } from '../reader.js';
 import { badFile, type Line, unexpected } from '../source-file.js';
-import { isComment, isId, isNumber, isRule, readEscape, toId, toText } from '../tokens.js';
+import { isComment, isId, isNumber, isRule, readEscape, toId, toText, toWhole } from '../tokens.js';
 
 const FIELD = /^(\p{L}+)\s*[:=]\s*(.*)$/su;
 const REPEATABLE = ['alias', 'answer'];
@@ -41,7 +41,7 @@ class Fields {
 
   whole(key: string): number | undefined {
     const field = this.#find(key);
-    if (field && !/^\d+$/.test(field.value))
+    if (field && toWhole(field.value) === undefined)
       throw unexpected(field.line, `"${key}" to be a whole number in plain digits`);
     return field && Number(field.value);
   }

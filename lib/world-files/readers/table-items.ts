@@ -8,7 +8,7 @@ import { splitDelimited } from '../tables/delimited.js';
 import { namesRooms, ROOM_HEADING, roomIn } from '../tables/room-column.js';
 import { splitStacked } from '../tables/stacked.js';
 import { type Column, Columns, endsSentence, isNumeric, isText, type Row, type Table } from '../tables/table.js';
-import { isId, isNumber, toId } from '../tokens.js';
+import { isId, isNumber, toId, toWhole } from '../tokens.js';
 
 const HEADINGS = {
   id: /^(?:item)?(?:id|number|num|no|nr)$/,
@@ -44,7 +44,7 @@ export const tableItems: Reader = {
         draft.warn(at, 'this item has no name; it is left out');
         continue;
       }
-      if (worth !== undefined && !/^\d+$/.test(worth)) {
+      if (worth !== undefined && toWhole(worth) === undefined) {
         throw badFile(at, `expected a value in plain digits, but found ${describeValue(worth)}`);
       }
       const isCarried = isPlayer(cell(room) ?? '');

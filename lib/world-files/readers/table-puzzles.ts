@@ -7,7 +7,7 @@ import { splitDelimited } from '../tables/delimited.js';
 import { namesRooms, ROOM_HEADING, roomIn } from '../tables/room-column.js';
 import { splitStacked } from '../tables/stacked.js';
 import { averageLength, type Column, Columns, isNumeric, isText, share, type Table } from '../tables/table.js';
-import { isNumber, toId } from '../tokens.js';
+import { isNumber, toId, toWhole } from '../tokens.js';
 
 const HEADINGS = {
   id: /^(?:puzzle)?(?:id|number|num|no|nr)$/,
@@ -43,7 +43,7 @@ export const tablePuzzles: Reader = {
         draft.warn(at, 'this puzzle has no answer; it is left out');
         continue;
       }
-      if (attempts !== undefined && !isNumber(attempts)) {
+      if (attempts !== undefined && toWhole(attempts) === undefined) {
         throw badFile(at, `expected a number of attempts, but found ${describeValue(attempts)}`);
       }
       const id = toId(cell('id') ?? String(row + 1));
