@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { InputError } from 'chestlock';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { planRun } from '../../dist/bench/plan.js';
 import { runBench } from '../../dist/lib/cli/bench-run.js';
@@ -120,10 +121,9 @@ describe('chestlock bench', () => {
     const { suites = [], ...flags } = flagsFor(join(folderWithLock(OPEN_LOCK), 'mine.mjs'));
     const write = vi.spyOn(process.stdout, 'write');
     onTestFinished(() => write.mockRestore());
-    await expect(runBench(suites, flags)).rejects.toMatchObject({
-      name: 'InputError',
-      message: expect.stringContaining(cause),
-    });
+    const error = await runBench(suites, flags).catch((thrown) => thrown);
+    expect(error).toBeInstanceOf(InputError);
+    expect(error.message).toContain(cause);
     expect(write).not.toHaveBeenCalled();
   });
 });
