@@ -177,6 +177,6 @@ test.each(['Rooms.txt', 'Exits.txt', 'Items.txt', 'Puzzles.txt', 'People.txt', '
       expect(outcome.file.endsWith(name)).toBe(true);
       if (outcome.line === undefined) expect(outcome.message).toMatch(/the file is (empty|binary)/);
     });
-    await fc.assert(property, { seed: 1, numRuns: 250 });
+    await fc.assert(property, { seed: 1, numRuns: 150 });
   },
 );

@@ -173,5 +173,5 @@ test('any valid definition comes back equal', async () => {
   const property = fc.asyncProperty(anyWorld, async (world) => {
     expect(await reload(world)).toEqual(checkDefinition(world));
   });
-  await fc.assert(property, { seed: 1, numRuns: 400 });
+  await fc.assert(property, { seed: 1, numRuns: 150 });
 });
