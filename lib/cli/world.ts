@@ -42,7 +42,7 @@ export function addWorldCommand(program: Command): void {
     .option('--write <dir>', 'save it as the native files')
     .addHelpText(
       'after',
-      '\nExamples:\n  chestlock world my-world --strict\n  chestlock world --places 20 --write my-world',
+      '\nExamples:\n  chestlock world --places 20 --write my-world\n  chestlock world my-world --strict',
     )
     .action(showWorld);
 }

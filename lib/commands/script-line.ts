@@ -7,7 +7,9 @@ import { executeWords, wordsOf } from './trading.js';
 export interface SkippedLine {
   /** Its number, from 1. */
   readonly line: number;
+  /** The line as it was written. */
   readonly text: string;
+  /** Why it was skipped, as a phrase. */
   readonly reason: string;
   /** Only if the line wasn't merely illegal: a rule threw this, or the line's thread died. */
   readonly error?: ErrorData;

@@ -11,6 +11,7 @@ import { isNumber } from './tokens.js';
 
 /** Something in a world's files that was left out, assumed or is likely a mistake. */
 export interface WorldWarning {
+  /** The path of the file. */
   readonly file: string;
   /** Counted from 1. Absent if the whole file is meant. */
   readonly line?: number;
