@@ -21,11 +21,17 @@ timeout 60 npx chestlock play --robots 2 --report report.html >/dev/null
 test -s report.html
 timeout 60 npx chestlock lesson lost-update --fixed | grep 'No bug'
 timeout 60 npx chestlock bench locks --only uncontended --rounds 2 --duration-ms 5 | grep adaptive >/dev/null
+timeout 60 npx chestlock bench primitives game explore --only guards/2,import,comlink,schedules --rounds 2 --duration-ms 1 >/dev/null
+timeout 60 npx chestlock sweep --seeds 2 --summary-csv | grep -c greedy >/dev/null
+timeout 60 npx chestlock trade node_modules/chestlock/examples/scripts/smithy.txt >/dev/null
+echo quit | timeout 60 npx chestlock adventure >/dev/null
 timeout 60 node game.mjs
 timeout 60 node required.cjs
 
 # The types, in a strict project that checks its libraries too.
 mkdir -p node_modules/@types
 ln -s "$root/node_modules/@types/node" node_modules/@types/node
-"$root/node_modules/.bin/tsc" --noEmit --strict --module nodenext --target es2023 --types node strategy.mts
+"$root/node_modules/.bin/tsc" --noEmit --strict --module nodenext --target es2023 --types node --listFiles strategy.mts \
+  >checked.txt || { grep -v '^/' checked.txt; exit 1; }
+node contents.mjs checked.txt
 echo 'The installed package works.'
