@@ -1,3 +1,5 @@
+import { relative } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { InputError } from '../errors.js';
 import { DEFAULTS, type ExploreOptions, SEARCH_NAMES } from '../explore/options.js';
@@ -70,6 +72,17 @@ function parseJson(text: string): unknown {
   }
 }
 
+/** They name files of the package, so that they run as printed from any folder. */
+function examples(): string {
+  const example = (file: string): string =>
+    quoteForShell(relative('.', fileURLToPath(new URL(`../../../examples/${file}`, import.meta.url))));
+  return [
+    '\nExamples:',
+    `  chestlock explore ${example('scenarios/lost-update.js')}`,
+    `  chestlock explore --lock ${example('locks/three-state.js')} --search exhaustive --max-preemptions 1`,
+  ].join('\n');
+}
+
 export function addExploreCommand(program: Command): void {
   program
     .command('explore')
@@ -87,14 +100,6 @@ export function addExploreCommand(program: Command): void {
     .option('--data <json>', "passed to the scenario's setup", parseJson)
     .option('--replay <string>', 'run only the schedule of an earlier failure')
     .option('--json', 'print the outcome as JSON')
-    .addHelpText(
-      'after',
-      [
-        '\nExamples:',
-        '  chestlock explore scenario.js',
-        '  chestlock explore scenario.js --search exhaustive --max-preemptions 3 --max-kills 1',
-        '  chestlock explore --lock my-lock.js',
-      ].join('\n'),
-    )
+    .addHelpText('after', examples)
     .action(exploreFile);
 }

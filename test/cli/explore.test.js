@@ -29,3 +29,12 @@ test('--lock checks a lock, and --json prints the outcome', async () => {
 test('it needs exactly one module', async () => {
   expect((await run()).stderr).toContain('give either a scenario file or --lock FILE');
 });
+
+test('the examples of --help run as printed', async () => {
+  const { stdout } = await run('--help');
+  const examples = [...stdout.matchAll(/^ {2}chestlock explore (.*)/gm)].map(([, words]) => run(...words.split(' ')));
+  expect(await Promise.all(examples)).toMatchObject([
+    { code: 1, stdout: expect.stringContaining('a coin was lost') },
+    { code: 0, stdout: expect.stringContaining('That covers every schedule') },
+  ]);
+});
