@@ -16,7 +16,7 @@ test.each([
 test('dropped locks are reused or freed, and one whose handle is kept stays valid', async () => {
   const { backends, grownBytes, isKeptHeld } = await runScript('many-locks.js', { nodeFlags: ['--expose-gc'] });
   expect({ backends, isKeptHeld }).toEqual({ backends: ['wasm', 'atomics'], isKeptHeld: true });
-  // The last 400,000 locks took 25 MB.
+  // The last 300,000 locks took 19 MB.
   expect(grownBytes).toBeLessThan(10e6);
 });
 
