@@ -21,8 +21,11 @@ export interface Failure {
 
 /** The schedules that a complete search has covered. */
 export interface Bound {
+  /** How often a schedule took the turn from a thread that could have gone on, at most. */
   readonly maxPreemptions: number;
+  /** How many threads a schedule killed, at most. */
   readonly maxKills: number;
+  /** A loop with more operations than this and no effect was taken to wait. */
   readonly maxSpins: number;
 }
 
@@ -31,6 +34,7 @@ export interface Passed {
   readonly status: 'passed';
   /** How many schedules were tried. */
   readonly schedules: number;
+  /** The `seed` option, which repeats the search. */
   readonly seed: number;
   /** True only if no schedule within `bound` was left out, other than for an equivalent one. */
   readonly complete: boolean;
@@ -42,6 +46,7 @@ export interface Failed {
   readonly status: 'failed';
   /** How many schedules were tried, the failing one included. */
   readonly schedules: number;
+  /** The `seed` option, which repeats the search. */
   readonly seed: number;
   readonly failure: Failure;
 }

@@ -1,6 +1,7 @@
 import type { Profile } from '../sync/profile.js';
+import { NS_PER_MS } from './duration.js';
 import type { PackedSpans, TimelineData } from './html-data.js';
-import { byThread, gapsOf, handOversOf, type Names, NS_PER_MS, type Span, spansOf } from './trace-events.js';
+import { byThread, gapsOf, handOversOf, type Names, type Span, spansOf } from './trace-events.js';
 
 function positions(ids: Iterable<number>): Map<number | undefined, number> {
   return new Map([...ids].map((id, position) => [id, position]));

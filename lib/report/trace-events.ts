@@ -1,8 +1,10 @@
 // A profile's events as both the trace and the page want them: named, in whole nanoseconds, with their hand-overs.
+
 import { InputError } from '../errors.js';
 import type { Profile } from '../sync/profile.js';
 import { plainLine } from '../text/plain-text.js';
 import { counted, figure } from './columns.js';
+import { NS_PER_MS } from './duration.js';
 
 /** A wait or a hold. It lasts at least a nanosecond. */
 export interface Span {
@@ -26,7 +28,6 @@ export interface Names {
   thread(threadId: number): string;
 }
 
-export const NS_PER_MS = 1e6;
 /** The output is one string, and V8's longest has 512 million characters. */
 const MAX_EVENTS = 1_000_000;
 const LONGEST_NAME = 80;

@@ -13,6 +13,7 @@ export interface LockDefinition {
   init?(words: Int32Array, at: number): void;
   /** Returns once the calling thread holds the lock. */
   lock(words: Int32Array, at: number): void;
+  /** Releases the lock, which the calling thread holds. */
   unlock(words: Int32Array, at: number): void;
   /** Takes the lock if that needs no waiting, and tells whether it did. */
   tryLock?(words: Int32Array, at: number): boolean;

@@ -28,6 +28,7 @@ export interface WaitOptions extends LocalOptions {
 
 /** Something held, for `using`. Releasing it a second time does nothing. */
 export interface Guard extends Disposable {
+  /** Releases it now, as the end of a `using` block would. */
   release(): void;
 }
 
@@ -40,6 +41,7 @@ const WAIT_KEYS = ['timeoutMs', 'signal', 'blockMainThread', 'recover'];
 const IS_MAIN_THREAD = THIS_THREAD === threadOf(0);
 let unnamedCount = 0;
 
+/** What every primitive has. */
 export abstract class Primitive {
   /** The name given at creation, or a made-up one. */
   readonly name: string;

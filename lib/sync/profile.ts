@@ -2,13 +2,17 @@
 
 /** How some durations were spread. All are 0 if there were none. */
 export interface Spread {
+  /** From buckets, so within a fifth of the true value. */
   readonly medianMs: number;
+  /** The 99th percentile, from the same buckets. */
   readonly p99Ms: number;
+  /** The longest that was timed. */
   readonly longestMs: number;
 }
 
 /** The figures that a lock and a thread both have. Counts are exact. */
 export interface Usage {
+  /** How often a lock was taken. */
   readonly acquisitions: number;
   /** The acquisitions that found the lock taken. */
   readonly contended: number;
@@ -20,6 +24,7 @@ export interface Usage {
   readonly holdMs: number;
   /** Of the contended acquisitions, and the waits that gave up. */
   readonly wait: Spread;
+  /** Of the holds that were timed. */
   readonly hold: Spread;
 }
 
@@ -27,6 +32,7 @@ export interface Usage {
 export interface LockProfile extends Usage {
   /** What events and blame call it. Names need not be unique. */
   readonly id: number;
+  /** For a side of an `RwLock`, it ends in `(read)` or `(write)`. */
   readonly name: string;
   /** Jain's index of the acquisitions by the threads that used it: 1 if they got equal shares, 1/n if one got all. */
   readonly fairness: number;
@@ -46,9 +52,11 @@ export interface ThreadProfile extends Usage {
 
 /** How long one thread made another wait for one lock. Threads are given by `threadId`. */
 export interface Blame {
+  /** The lock's `id`. */
   readonly lock: number;
   readonly holder: number;
   readonly waiter: number;
+  /** How many waits the holder had a part in. */
   readonly waits: number;
   readonly waitMs: number;
 }
@@ -56,6 +64,7 @@ export interface Blame {
 /** One thread's one wait for a lock, or one hold of it. */
 export interface ProfileEvent {
   readonly kind: 'wait' | 'hold';
+  /** The lock's `id`. */
   readonly lock: number;
   readonly threadId: number;
   readonly startMs: number;
@@ -74,9 +83,11 @@ export interface WaitBucket {
 export interface Profile {
   /** The version of this shape. */
   readonly format: 1;
+  /** From the start to the stop or snapshot. */
   readonly elapsedMs: number;
   /** The locks that were used, the longest waited for first. */
   readonly locks: readonly LockProfile[];
+  /** The threads that used them. */
   readonly threads: readonly ThreadProfile[];
   /** The longest first. */
   readonly blame: readonly Blame[];

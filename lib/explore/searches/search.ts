@@ -1,6 +1,5 @@
 import { lowest } from '../choice.js';
-import type { Stage } from '../stage.js';
-import { Actor } from '../stage.js';
+import { Actor, type Stage } from '../stage.js';
 
 /** Picks threads during a schedule. It runs in whichever thread holds the baton, so all its state is on the stage. */
 export interface Chooser {
@@ -42,7 +41,7 @@ export interface Search {
 export const LEAST_UNROLL = 2;
 
 /** Priorities are drawn below this. */
-export const PRIORITIES = 2 ** 30;
+const PRIORITIES = 2 ** 30;
 
 /** The thread of the mask `ready` with the highest priority. */
 export function highestPriority(stage: Stage, ready: number): number {
