@@ -13,62 +13,60 @@ export interface Random {
 /** How many 32-bit words a generator's state takes. */
 export const RANDOM_WORDS = 4;
 
+const TWO_TO_31 = 2 ** 31;
 const TWO_TO_32 = 2 ** 32;
 /** The generator starts badly from similar states; this many draws make them unrelated. */
 const WARM_UP_DRAWS = 15;
+
+/** 32 bits. Apart from `next`, so that where it isn't inlined it returns an integer, which needs no allocation. */
+function draw(state: Int32Array): number {
+  const counter = state[3] as number;
+  const c = state[2] as number;
+  const b = state[1] as number;
+  const drawn = ((state[0] as number) + b + counter) | 0;
+  state[0] = b ^ (b >>> 9);
+  state[1] = (c + (c << 3)) | 0;
+  state[2] = (((c << 21) | (c >>> 11)) + drawn) | 0;
+  state[3] = (counter + 1) | 0;
+  return drawn;
+}
 
 /**
  * Chris Doty-Humphrey's Small Fast Counting generator (sfc32). Its state is four words of an array that the caller
  * gives, so that it can live in shared memory and outlast a thread.
  */
 export class SeededRandom implements Random {
-  #words: Int32Array;
-  #at: number;
+  #state: Int32Array;
 
   constructor(words: Int32Array = new Int32Array(RANDOM_WORDS), at = 0) {
-    this.#words = words;
-    this.#at = at;
+    this.#state = words.subarray(at, at + RANDOM_WORDS);
   }
 
   /** Restarts from `seed`, a safe integer. Each `stream` of one seed is an unrelated sequence. */
   seed(seed: number, stream = 0): this {
-    this.#words.set([stream, seed % TWO_TO_32, Math.floor(seed / TWO_TO_32), 1], this.#at);
-    for (let draw = 0; draw < WARM_UP_DRAWS; draw++) this.next();
+    this.#state.set([stream, seed % TWO_TO_32, Math.floor(seed / TWO_TO_32), 1]);
+    for (let drawn = 0; drawn < WARM_UP_DRAWS; drawn++) this.next();
     return this;
   }
 
   /** Carries on with a private copy of its state, so that the memory that it was in can be used for something else. */
   detach(): void {
-    this.#words = this.#words.slice(this.#at, this.#at + RANDOM_WORDS);
-    this.#at = 0;
+    this.#state = this.#state.slice();
   }
 
   next(): number {
-    return (this.#draw() >>> 0) / TWO_TO_32;
+    return (draw(this.#state) >>> 0) / TWO_TO_32;
   }
 
   int(bound: number): number {
     if (!(bound >= 1)) throw invalidOption('the bound of random.int()', 'at least 1', bound);
-    return Math.floor(this.next() * bound);
+    const scaled = this.next() * bound;
+    // Truncating is the quicker way to round down, where the number fits.
+    return bound <= TWO_TO_31 ? scaled | 0 : Math.floor(scaled);
   }
 
   pick<T>(choices: readonly T[]): T | undefined {
-    return choices[Math.floor(this.next() * choices.length)];
-  }
-
-  /** 32 bits. Apart from `next`, so that where it isn't inlined it returns an integer, which needs no allocation. */
-  #draw(): number {
-    const words = this.#words;
-    const at = this.#at;
-    const b = words[at + 1] as number;
-    const c = words[at + 2] as number;
-    const counter = words[at + 3] as number;
-    const drawn = ((words[at] as number) + b + counter) | 0;
-    words[at] = b ^ (b >>> 9);
-    words[at + 1] = (c + (c << 3)) | 0;
-    words[at + 2] = (((c << 21) | (c >>> 11)) + drawn) | 0;
-    words[at + 3] = (counter + 1) | 0;
-    return drawn;
+    return choices[(this.next() * choices.length) >>> 0];
   }
 }
 

@@ -88,17 +88,17 @@ export interface BoardHandle {
 
 /** One seat's record. */
 export class SeatRecord {
-  readonly #words: Int32Array;
-  readonly #numbers: Float64Array;
+  private readonly words: Int32Array;
+  private readonly numbers: Float64Array;
 
   constructor(buffer: SharedArrayBuffer, address: number) {
-    this.#words = new Int32Array(buffer, address * Int32Array.BYTES_PER_ELEMENT, SeatWord.size);
-    this.#numbers = new Float64Array(buffer, address * Int32Array.BYTES_PER_ELEMENT, SeatWord.size / 2);
+    this.words = new Int32Array(buffer, address * Int32Array.BYTES_PER_ELEMENT, SeatWord.size);
+    this.numbers = new Float64Array(buffer, address * Int32Array.BYTES_PER_ELEMENT, SeatWord.size / 2);
   }
 
   /** Notes that the thread starts on this player's code. Plain stores: main only samples them, or reads after `exit`. */
   begin(player: number): void {
-    const words = this.#words;
+    const words = this.words;
     words[SeatWord.player] = player + 1;
     words[SeatWord.beat] = (words[SeatWord.beat] as number) + 1;
     words[SeatWord.activity] = Activity.running;
@@ -106,49 +106,49 @@ export class SeatRecord {
 
   /** Makes the record fit for a new thread. */
   vacate(): void {
-    this.#words.fill(0, SeatWord.player, SeatWord.activity + 1);
+    this.words.fill(0, SeatWord.player, SeatWord.activity + 1);
   }
 
   /** The player whose code it ran last, or `NOBODY`. */
   get player(): number {
-    return Atomics.load(this.#words, SeatWord.player) - 1;
+    return Atomics.load(this.words, SeatWord.player) - 1;
   }
 
   get beat(): number {
-    return Atomics.load(this.#words, SeatWord.beat);
+    return Atomics.load(this.words, SeatWord.beat);
   }
 
   get activity(): Activity {
-    return Atomics.load(this.#words, SeatWord.activity);
+    return Atomics.load(this.words, SeatWord.activity);
   }
 
   set activity(activity: Activity) {
-    this.#words[SeatWord.activity] = activity;
+    this.words[SeatWord.activity] = activity;
   }
 
   get isLoading(): boolean {
-    return this.#words[SeatWord.isLoading] === 1;
+    return this.words[SeatWord.isLoading] === 1;
   }
 
   set isLoading(isLoading: boolean) {
-    this.#words[SeatWord.isLoading] = Number(isLoading);
+    this.words[SeatWord.isLoading] = Number(isLoading);
   }
 
   get endMs(): number {
-    return this.#numbers[SeatWord.endMs / 2] as number;
+    return this.numbers[SeatWord.endMs / 2] as number;
   }
 
   set endMs(endMs: number) {
-    this.#numbers[SeatWord.endMs / 2] = endMs;
+    this.numbers[SeatWord.endMs / 2] = endMs;
   }
 }
 
 /** The whole board, as one thread sees it. */
 export class Board {
   readonly handle: BoardHandle;
-  readonly #words: Int32Array;
-  readonly #numbers: Float64Array;
-  readonly #firstPlayer: number;
+  private readonly words: Int32Array;
+  private readonly numbers: Float64Array;
+  private readonly firstPlayer: number;
 
   static bytesFor(seats: number, players: number): number {
     return (GameWord.size + seats * SeatWord.size + players * PlayerWord.size) * Int32Array.BYTES_PER_ELEMENT;
@@ -157,91 +157,91 @@ export class Board {
   constructor(handle: BoardHandle) {
     this.handle = handle;
     const bytes = Board.bytesFor(handle.seats, handle.players);
-    this.#words = new Int32Array(handle.buffer, 0, bytes / Int32Array.BYTES_PER_ELEMENT);
-    this.#numbers = new Float64Array(handle.buffer, 0, bytes / Float64Array.BYTES_PER_ELEMENT);
-    this.#firstPlayer = GameWord.size + handle.seats * SeatWord.size;
+    this.words = new Int32Array(handle.buffer, 0, bytes / Int32Array.BYTES_PER_ELEMENT);
+    this.numbers = new Float64Array(handle.buffer, 0, bytes / Float64Array.BYTES_PER_ELEMENT);
+    this.firstPlayer = GameWord.size + handle.seats * SeatWord.size;
   }
 
   /** Sets a new game up. `seating` gives each player's seat. */
   reset(seating: readonly number[], seed: number, firstTurn: number): void {
-    this.#words.fill(0);
-    this.#words[GameWord.turn] = firstTurn;
+    this.words.fill(0);
+    this.words[GameWord.turn] = firstTurn;
     seating.forEach((seat, player) => {
-      this.#words[this.#player(player) + PlayerWord.seat] = seat;
+      this.words[this.playerAt(player) + PlayerWord.seat] = seat;
       this.randomOf(player).seed(seed, player);
     });
   }
 
   seat(seat: number): SeatRecord {
-    return new SeatRecord(this.handle.buffer, this.#seat(seat));
+    return new SeatRecord(this.handle.buffer, this.seatAt(seat));
   }
 
   /** Marks a seat ready. The last to arrive gives the start signal, so that no message has to cross threads for it. */
   arrive(seat: number): void {
-    Atomics.store(this.#words, this.#seat(seat) + SeatWord.ready, 1);
+    Atomics.store(this.words, this.seatAt(seat) + SeatWord.ready, 1);
     for (let other = 0; other < this.handle.seats; other++) {
-      if (Atomics.load(this.#words, this.#seat(other) + SeatWord.ready) === 0) return;
+      if (Atomics.load(this.words, this.seatAt(other) + SeatWord.ready) === 0) return;
     }
-    if (Atomics.load(this.#words, GameWord.phase) === Phase.preparing) this.#numbers[GameWord.startMs / 2] = clock();
-    Atomics.compareExchange(this.#words, GameWord.phase, Phase.preparing, Phase.playing);
-    Atomics.notify(this.#words, GameWord.phase);
+    if (Atomics.load(this.words, GameWord.phase) === Phase.preparing) this.numbers[GameWord.startMs / 2] = clock();
+    Atomics.compareExchange(this.words, GameWord.phase, Phase.preparing, Phase.playing);
+    Atomics.notify(this.words, GameWord.phase);
   }
 
   waitForStart(): void {
-    while (Atomics.load(this.#words, GameWord.phase) === Phase.preparing) {
-      Atomics.wait(this.#words, GameWord.phase, Phase.preparing);
+    while (Atomics.load(this.words, GameWord.phase) === Phase.preparing) {
+      Atomics.wait(this.words, GameWord.phase, Phase.preparing);
     }
   }
 
   /** When play began, or 0 if it hasn't. */
   get startMs(): number {
-    return this.#numbers[GameWord.startMs / 2] as number;
+    return this.numbers[GameWord.startMs / 2] as number;
   }
 
   /** Tells every thread to stop after its current move, and wakes those that sleep. */
   stop(): void {
-    Atomics.store(this.#words, GameWord.phase, Phase.stopped);
-    Atomics.notify(this.#words, GameWord.phase);
+    Atomics.store(this.words, GameWord.phase, Phase.stopped);
+    Atomics.notify(this.words, GameWord.phase);
     this.wakeAll();
   }
 
   /** A plain read, as it is made for every move. Should a thread miss the change, main terminates it soon after. */
   get isStopped(): boolean {
-    return this.#words[GameWord.phase] === Phase.stopped;
+    return this.words[GameWord.phase] === Phase.stopped;
   }
 
   /** Blocks until `clock()` reaches `untilMs`, or the game is stopped. */
   sleepUntil(untilMs: number): void {
     for (let leftMs = untilMs - clock(); leftMs > 0 && !this.isStopped; leftMs = untilMs - clock()) {
-      Atomics.wait(this.#words, GameWord.phase, Phase.playing, leftMs);
+      Atomics.wait(this.words, GameWord.phase, Phase.playing, leftMs);
     }
   }
 
   get turn(): number {
-    return Atomics.load(this.#words, GameWord.turn);
+    return Atomics.load(this.words, GameWord.turn);
   }
 
   /** Moves the turn on, unless somebody else just has. */
   passTurn(from: number, to: number): boolean {
-    return Atomics.compareExchange(this.#words, GameWord.turn, from, to) === from;
+    return Atomics.compareExchange(this.words, GameWord.turn, from, to) === from;
   }
 
   /** The count to give `waitForBell`. Read it before looking at the turn. `NOBODY`'s bell is the main thread's. */
   bell(seat: number): number {
-    return Atomics.load(this.#words, this.#bell(seat));
+    return Atomics.load(this.words, this.bellAt(seat));
   }
 
   ringBell(seat: number): void {
-    Atomics.add(this.#words, this.#bell(seat), 1);
-    Atomics.notify(this.#words, this.#bell(seat));
+    Atomics.add(this.words, this.bellAt(seat), 1);
+    Atomics.notify(this.words, this.bellAt(seat));
   }
 
   waitForBell(seat: number, count: number): void {
-    Atomics.wait(this.#words, this.#bell(seat), count);
+    Atomics.wait(this.words, this.bellAt(seat), count);
   }
 
   async waitForMainBell(count: number): Promise<void> {
-    await Atomics.waitAsync(this.#words, GameWord.mainBell, count).value;
+    await Atomics.waitAsync(this.words, GameWord.mainBell, count).value;
   }
 
   /** Makes every thread look at the turn again, in case the one that should have told it has died. */
@@ -250,46 +250,46 @@ export class Board {
   }
 
   statusOf(player: number): Status {
-    return Atomics.load(this.#words, this.#player(player) + PlayerWord.status);
+    return Atomics.load(this.words, this.playerAt(player) + PlayerWord.status);
   }
 
   setStatus(player: number, status: Status): void {
-    Atomics.store(this.#words, this.#player(player) + PlayerWord.status, status);
+    Atomics.store(this.words, this.playerAt(player) + PlayerWord.status, status);
   }
 
   movesOf(player: number): number {
-    return this.#words[this.#player(player) + PlayerWord.moves] as number;
+    return this.words[this.playerAt(player) + PlayerWord.moves] as number;
   }
 
   setMoves(player: number, moves: number): void {
-    this.#words[this.#player(player) + PlayerWord.moves] = moves;
+    this.words[this.playerAt(player) + PlayerWord.moves] = moves;
   }
 
   seatOf(player: number): number {
-    return this.#words[this.#player(player) + PlayerWord.seat] as number;
+    return this.words[this.playerAt(player) + PlayerWord.seat] as number;
   }
 
   threadOf(player: number): number {
-    return this.#words[this.#player(player) + PlayerWord.thread] as number;
+    return this.words[this.playerAt(player) + PlayerWord.thread] as number;
   }
 
   setThread(player: number, threadId: number): void {
-    this.#words[this.#player(player) + PlayerWord.thread] = threadId;
+    this.words[this.playerAt(player) + PlayerWord.thread] = threadId;
   }
 
   randomOf(player: number): SeededRandom {
-    return new SeededRandom(this.#words, this.#player(player) + PlayerWord.random);
+    return new SeededRandom(this.words, this.playerAt(player) + PlayerWord.random);
   }
 
-  #seat(seat: number): number {
+  private seatAt(seat: number): number {
     return GameWord.size + seat * SeatWord.size;
   }
 
-  #bell(seat: number): number {
-    return seat === NOBODY ? GameWord.mainBell : this.#seat(seat) + SeatWord.bell;
+  private bellAt(seat: number): number {
+    return seat === NOBODY ? GameWord.mainBell : this.seatAt(seat) + SeatWord.bell;
   }
 
-  #player(player: number): number {
-    return this.#firstPlayer + player * PlayerWord.size;
+  private playerAt(player: number): number {
+    return this.firstPlayer + player * PlayerWord.size;
   }
 }

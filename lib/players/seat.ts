@@ -12,7 +12,7 @@ import { SeededSeat } from './seeded-play.js';
 import { SharedTerminal } from './shared-terminal.js';
 import { builtInStrategy, loadStrategy } from './strategies.js';
 import type { Strategy } from './strategy.js';
-import type { Surroundings } from './turn.js';
+import type { Surroundings } from './surroundings.js';
 import { FreeOrder, OneAtATime, type TurnOrder } from './turn-order.js';
 
 async function loadPlayers(task: SeatTask, engine: Engine, around: Surroundings, host: Host): Promise<Player[]> {

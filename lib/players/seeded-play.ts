@@ -111,13 +111,13 @@ export class SeededStore extends Store {
     return super.readNumber(address);
   }
 
-  override write(address: number, value: number): void {
+  override overwrite(address: number, value: number): void {
     this.seat?.point();
-    super.write(address, value);
+    super.overwrite(address, value);
   }
 
-  override writeNumber(address: number, value: number): void {
+  override overwriteNumber(address: number, value: number): void {
     this.seat?.point();
-    super.writeNumber(address, value);
+    super.overwriteNumber(address, value);
   }
 }

@@ -12,27 +12,27 @@ export interface TurnOrder {
 
 /** `free`: the seat's players take their moves one after another, whatever other seats do. */
 export class FreeOrder implements TurnOrder {
-  readonly #board: Board;
-  #players: readonly Player[];
-  #next = 0;
-  #hasRetired = false;
+  private readonly board: Board;
+  private players: readonly Player[];
+  private position = 0;
+  private hasRetired = false;
 
   constructor(board: Board, players: readonly Player[]) {
-    this.#board = board;
-    this.#players = players;
+    this.board = board;
+    this.players = players;
   }
 
   next(): Player | undefined {
-    if (this.#next === this.#players.length) {
-      if (this.#hasRetired) this.#players = this.#players.filter((player) => player.isPlaying);
-      this.#hasRetired = false;
-      this.#next = 0;
+    if (this.position === this.players.length) {
+      if (this.hasRetired) this.players = this.players.filter((player) => player.isPlaying);
+      this.hasRetired = false;
+      this.position = 0;
     }
-    return this.#board.isStopped ? undefined : this.#players[this.#next++];
+    return this.board.isStopped ? undefined : this.players[this.position++];
   }
 
   done(player: Player): void {
-    if (!player.isPlaying) this.#hasRetired = true;
+    if (!player.isPlaying) this.hasRetired = true;
   }
 }
 

@@ -33,21 +33,21 @@ export class LockTable {
   nameOf: (index: number) => string = (index) => `lock ${index}`;
   /** Called in a thread that waits for a dead owner's lock. It repairs, then calls `releaseAllOf(owner)`. */
   onDeadOwner: (owner: number) => void = (owner) => this.releaseAllOf(owner);
-  readonly #site: Site;
+  private readonly site: Site;
   /** The first lock's address for the fast path, or -1. */
-  readonly #address: number = -1;
-  readonly #probe: Probe;
-  #mustGiveBack = false;
+  private readonly address: number = -1;
+  private readonly probe: Probe;
+  private mustGiveBack = false;
 
   private constructor(site: Site, handle: LockTableHandle) {
-    this.#site = site;
-    this.#address = fastAddressOf(site);
+    this.site = site;
+    this.address = fastAddressOf(site);
     this.handle = handle;
-    this.#probe = new Probe(site.threads, {
+    this.probe = new Probe(site.threads, {
       extent: handle.count,
       keyOf: () => this.key,
       nameOf: (index) => this.nameOf(index),
-      holderOf: (index) => this.#peek(index) & OWNER,
+      holderOf: (index) => this.peek(index) & OWNER,
     });
   }
 
@@ -57,7 +57,7 @@ export class LockTable {
     const inHome = checkChoice('backend', backend, BACKENDS) === 'wasm' ? tableRegion.take(length) : undefined;
     const site = siteOf(inHome ?? takePlain(length));
     const table = new LockTable(site, { ...toHandle('LockTable', 'locks', site), count, policy });
-    table.#mustGiveBack = site.inHome;
+    table.mustGiveBack = site.inHome;
     return table;
   }
 
@@ -67,22 +67,22 @@ export class LockTable {
 
   /** A number that is the same for this table in every thread, and differs between tables. */
   get key(): number {
-    return this.#lockAt(0).key;
+    return this.lockAt(0).key;
   }
 
   /** How a lock looks at a glance, which disturbs nobody: 0 if idle, 1 if held, 2 if some thread sleeps on it. */
   heatOf(index: number): number {
-    const state = this.#peek(index);
+    const state = this.peek(index);
     return state & ~OWNER ? 2 : Math.sign(state);
   }
 
   /** Takes a lock if nobody holds it or waits for it. A dead owner goes unnoticed: `lockFor(index, 0)` looks. */
   tryLock(index: number): boolean {
     // Here and below, the usual case comes first and alone, so that it stays small enough to be inlined.
-    const address = this.#address;
-    if (address < 0 || switches[SWITCH] !== 0) return this.#finishTry(index, this.#grab(index));
+    const address = this.address;
+    if (address < 0 || switches[SWITCH] !== 0) return this.finishTry(index, this.grab(index));
     const state = swap(address + index * LOCK_BYTES, 0, SELF);
-    return state === 0 || this.#finishTry(index, state);
+    return state === 0 || this.finishTry(index, state);
   }
 
   lock(index: number): void {
@@ -91,76 +91,76 @@ export class LockTable {
 
   /** False if the time ran out. With 0 it never sleeps. */
   lockFor(index: number, timeoutMs: number): boolean {
-    const address = this.#address;
-    if (address < 0 || switches[SWITCH] !== 0) return this.#finishLock(index, timeoutMs, this.#grab(index));
+    const address = this.address;
+    if (address < 0 || switches[SWITCH] !== 0) return this.finishLock(index, timeoutMs, this.grab(index));
     const state = swap(address + index * LOCK_BYTES, 0, SELF);
-    return state === 0 || this.#finishLock(index, timeoutMs, state);
+    return state === 0 || this.finishLock(index, timeoutMs, state);
   }
 
   unlock(index: number): void {
-    const address = this.#address;
-    if (address < 0 || switches[SWITCH] !== 0) this.#unlockSlowly(index);
-    else if (swap(address + index * LOCK_BYTES, SELF, 0) !== SELF) this.#lockAt(index).release();
+    const address = this.address;
+    if (address < 0 || switches[SWITCH] !== 0) this.unlockSlowly(index);
+    else if (swap(address + index * LOCK_BYTES, SELF, 0) !== SELF) this.lockAt(index).release();
   }
 
   /** Frees every lock of a thread that has ended. Any number of threads may do so at once, or die doing so. */
   releaseAllOf(owner: number): void {
-    const { words, at } = this.#site;
+    const { words, at } = this.site;
     for (let index = 0; index < this.handle.count; index++) {
       const state = Atomics.load(words, at + index * LINE_WORDS);
-      if ((state & OWNER) === owner) this.#lockAt(index).releaseFor(owner, state);
+      if ((state & OWNER) === owner) this.lockAt(index).releaseFor(owner, state);
     }
   }
 
   /** In the creator, gives the locks' memory back for reuse. No thread may use them afterwards. */
   dispose(): void {
-    if (this.#mustGiveBack) tableRegion.giveBack(this.#site.at, this.handle.count * LINE_WORDS || LINE_WORDS);
-    this.#mustGiveBack = false;
+    if (this.mustGiveBack) tableRegion.giveBack(this.site.at, this.handle.count * LINE_WORDS || LINE_WORDS);
+    this.mustGiveBack = false;
   }
 
-  #finishTry(index: number, state: number): boolean {
+  private finishTry(index: number, state: number): boolean {
     const hasAcquired =
-      state === 0 || ((state & OWNER) === 0 && this.#lockAt(index).tryAcquire(() => false) !== TIMED_OUT);
-    if (hasAcquired && isProfiled(this.#site.threads)) this.#probe.acquired(index);
+      state === 0 || ((state & OWNER) === 0 && this.lockAt(index).tryAcquire(() => false) !== TIMED_OUT);
+    if (hasAcquired && isProfiled(this.site.threads)) this.probe.acquired(index);
     return hasAcquired;
   }
 
-  #finishLock(index: number, timeoutMs: number, state: number): boolean {
-    if (state !== 0) return this.#lockSlowly(index, timeoutMs, state & OWNER);
-    if (isProfiled(this.#site.threads)) this.#probe.acquired(index);
+  private finishLock(index: number, timeoutMs: number, state: number): boolean {
+    if (state !== 0) return this.lockSlowly(index, timeoutMs, state & OWNER);
+    if (isProfiled(this.site.threads)) this.probe.acquired(index);
     return true;
   }
 
-  #unlockSlowly(index: number): void {
-    if (isProfiled(this.#site.threads)) this.#probe.releasing(index);
-    const address = this.#address;
+  private unlockSlowly(index: number): void {
+    if (isProfiled(this.site.threads)) this.probe.releasing(index);
+    const address = this.address;
     if (address >= 0 && swap(address + index * LOCK_BYTES, SELF, 0) === SELF) return;
-    this.#lockAt(index).release();
+    this.lockAt(index).release();
   }
 
-  #peek(index: number): number {
-    return this.#site.words[this.#site.at + index * LINE_WORDS] as number;
+  private peek(index: number): number {
+    return this.site.words[this.site.at + index * LINE_WORDS] as number;
   }
 
   /** Takes an idle lock, and returns the word that was there. */
-  #grab(index: number): number {
-    const address = this.#address;
+  private grab(index: number): number {
+    const address = this.address;
     if (address >= 0) return swap(address + index * LOCK_BYTES, 0, SELF);
-    const { words, at } = this.#site;
+    const { words, at } = this.site;
     return Atomics.compareExchange(words, at + index * LINE_WORDS, 0, environment.thread);
   }
 
-  #lockSlowly(index: number, timeoutMs: number, holder: number): boolean {
+  private lockSlowly(index: number, timeoutMs: number, holder: number): boolean {
     const wait = new Wait(true, timeoutMs);
-    const steps = this.#lockAt(index).acquire(wait, (owner) => {
+    const steps = this.lockAt(index).acquire(wait, (owner) => {
       this.onDeadOwner(owner);
       return false;
     });
-    return this.#probe.run(index, wait, steps, holder) !== TIMED_OUT;
+    return this.probe.run(index, wait, steps, holder) !== TIMED_OUT;
   }
 
-  #lockAt(index: number): RawMutex {
-    const { words, at, threads } = this.#site;
+  private lockAt(index: number): RawMutex {
+    const { words, at, threads } = this.site;
     const block = { words, at: at + index * LINE_WORDS };
     return new RawMutex(block, threads, this.handle.policy, new LazyLabel(this, index));
   }

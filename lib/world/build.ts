@@ -67,10 +67,10 @@ function addPlaces(engine: Engine, { places }: WorldDefinition): void {
   for (const record of places) {
     const kind = kindOf(rules.places, 'place', record, record.kind ?? DEFAULT_PLACE_KIND);
     const place = createPlace(engine, kind, record.id, record.name);
-    store.initialize(place + PlaceWord.description, texts.add(record.description));
+    store.overwrite(place + PlaceWord.description, texts.add(record.description));
     // A name finds its place too, until an id claims the same word.
     const name = store.read(place + HolderWord.name);
-    if (store.read(name + TextWord.place) === NONE) store.initialize(name + TextWord.place, place);
+    if (store.read(name + TextWord.place) === NONE) store.overwrite(name + TextWord.place, place);
   }
 }
 
@@ -80,16 +80,16 @@ function addExits({ store, texts, directory }: Engine, definition: WorldDefiniti
     const place = placeAt(store.layout, index);
     const verbs = new Set(exits.map(({ verb }) => verb));
     const isPlain = verbs.size === exits.length && !verbs.has(FORCED) && exits.every(({ key }) => key === undefined);
-    store.initialize(place + PlaceWord.firstExit, exit);
-    store.initialize(place + PlaceWord.exitCount, exits.length);
-    store.initialize(place + PlaceWord.hasPlainExits, Number(isPlain));
-    store.initialize(place + PlaceWord.hasForcedExits, Number(verbs.has(FORCED)));
+    store.overwrite(place + PlaceWord.firstExit, exit);
+    store.overwrite(place + PlaceWord.exitCount, exits.length);
+    store.overwrite(place + PlaceWord.hasPlainExits, Number(isPlain));
+    store.overwrite(place + PlaceWord.hasForcedExits, Number(verbs.has(FORCED)));
     for (const { verb, to, key } of exits) {
       const keyItem = key === undefined ? undefined : definition.items?.[findItem(key) ?? -1];
-      store.initialize(exit + ExitWord.verb, texts.intern(verb));
-      store.initialize(exit + ExitWord.to, to === END_OF_GAME ? OUTSIDE : directory.place(to));
-      store.initialize(exit + ExitWord.key, key === undefined ? NONE : texts.intern(key));
-      store.initialize(exit + ExitWord.keyName, key === undefined ? NONE : texts.intern(keyItem?.name ?? key));
+      store.overwrite(exit + ExitWord.verb, texts.intern(verb));
+      store.overwrite(exit + ExitWord.to, to === END_OF_GAME ? OUTSIDE : directory.place(to));
+      store.overwrite(exit + ExitWord.key, key === undefined ? NONE : texts.intern(key));
+      store.overwrite(exit + ExitWord.keyName, key === undefined ? NONE : texts.intern(keyItem?.name ?? key));
       exit += ExitWord.size;
     }
   });
@@ -108,7 +108,7 @@ function addPeople(engine: Engine, { people = [] }: WorldDefinition, players: re
     }
     const kind = kindOf(rules.people, 'person', record, record.kind ?? DEFAULT_PERSON_KIND);
     const person = createPerson(engine, kind, record.name, directory.place(record.place));
-    store.initialize(person + PersonWord.description, texts.add(record.description));
+    store.overwrite(person + PersonWord.description, texts.add(record.description));
   }
 }
 
@@ -122,19 +122,19 @@ function addPuzzles(engine: Engine, { puzzles = [] }: WorldDefinition, findItem:
     const { id = String(index + 1), description = '', answers, attempts = DEFAULT_ATTEMPTS, hint } = record;
     const details: PuzzleDetails = { id, description, answers, attempts, hint };
     store.clear(puzzle, PuzzleWord.size);
-    store.initialize(puzzle + HolderWord.name, texts.add(record.name));
-    store.initialize(puzzle + PuzzleWord.details, texts.add(JSON.stringify(details)));
+    store.overwrite(puzzle + HolderWord.name, texts.add(record.name));
+    store.overwrite(puzzle + PuzzleWord.details, texts.add(JSON.stringify(details)));
     const reward = record.reward === undefined ? undefined : findItem(record.reward);
     if (reward !== undefined) rewards.set(reward, puzzle);
     if (record.place === undefined) continue;
     const place = directory.place(record.place);
-    store.initialize(puzzle + HolderWord.lock, store.read(place + HolderWord.lock));
-    store.initialize(puzzle + PuzzleWord.place, place);
-    store.initialize(puzzle + PuzzleWord.next, store.read(place + PlaceWord.firstPuzzle));
-    store.initialize(place + PlaceWord.firstPuzzle, puzzle);
+    store.overwrite(puzzle + HolderWord.lock, store.read(place + HolderWord.lock));
+    store.overwrite(puzzle + PuzzleWord.place, place);
+    store.overwrite(puzzle + PuzzleWord.next, store.read(place + PlaceWord.firstPuzzle));
+    store.overwrite(place + PlaceWord.firstPuzzle, puzzle);
     if (record.opens === undefined) continue;
-    store.initialize(puzzle + PuzzleWord.opens, texts.intern(record.opens));
-    store.initialize(place + PlaceWord.hasPlainExits, 0);
+    store.overwrite(puzzle + PuzzleWord.opens, texts.intern(record.opens));
+    store.overwrite(place + PlaceWord.hasPlainExits, 0);
   }
   return rewards;
 }
@@ -160,12 +160,12 @@ function addItems(
     const item = createItem(engine, kind, record.name, value, rewards.get(index) ?? holderOf(record));
     const number = record.id === undefined ? index + 1 : NUMERIC_ID.test(record.id) ? Number(record.id) : 0;
     highestId = Math.max(highestId, number);
-    store.initialize(item + ItemWord.id, number > 0 ? -number : texts.add(record.id));
-    store.initialize(item + ItemWord.description, texts.add(record.description));
-    if (record.aliases?.length) store.initialize(item + ItemWord.aliases, texts.add(JSON.stringify(record.aliases)));
+    store.overwrite(item + ItemWord.id, number > 0 ? -number : texts.add(record.id));
+    store.overwrite(item + ItemWord.description, texts.add(record.description));
+    if (record.aliases?.length) store.overwrite(item + ItemWord.aliases, texts.add(JSON.stringify(record.aliases)));
     store.commit();
   });
-  store.initialize(Header.nextItemId, highestId + 1);
+  store.overwrite(Header.nextItemId, highestId + 1);
 }
 
 /** Lays a checked definition out in shared memory. Throws `InputError` for an unknown kind or a passed limit. */

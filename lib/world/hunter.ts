@@ -8,7 +8,7 @@ import { mint, moneyOf } from './money.js';
 import { DONE, type Outcome, type Refusal, refuse } from './refusal.js';
 import type { Store } from './store.js';
 import { type Parties, type Transaction, transact } from './transaction.js';
-import type { Exit, Item } from './views.js';
+import { type Exit, emptySlots, type Item, type Views } from './views.js';
 
 /** An action that took or gave up an item. */
 export type ItemOutcome = Outcome<{ readonly item: Item }>;
@@ -21,6 +21,9 @@ const enum Did {
   sale = 2,
   leave = 4,
 }
+
+/** Room for this many carried items is made at once: growing an array is a surprise to compiled code. */
+const USUAL_LOAD = 16;
 
 const LEFT = Object.freeze(refuse('this move is over: you have left'));
 const TOOK = Object.freeze(refuse('you can take only one item in a move'));
@@ -44,32 +47,41 @@ export class Hunter {
   readonly engine: Engine;
   readonly person: number;
   readonly slots: number;
-  readonly #store: Store;
-  readonly #random: Random;
-  #did = 0;
-  /** The views of what it carried at `#carriedVersion`. Its own takes and sales keep them current without a walk. */
-  #carried: Item[] = [];
-  #carriedVersion = 0;
+  private readonly store: Store;
+  private readonly views: Views;
+  /** The index of the person's lock. */
+  private readonly lock: number;
+  private readonly random: Random;
+  private did = 0;
+  /**
+   * The first `carriedCount` of these are what it carried at `carriedVersion`. Its own takes and sales keep them current
+   * without a walk.
+   */
+  private readonly carried = emptySlots<Item>(USUAL_LOAD);
+  private carriedCount = 0;
+  private carriedVersion = 0;
 
   constructor(engine: Engine, person: number, slots: number, random: Random) {
     this.engine = engine;
     this.person = person;
     this.slots = slots;
-    this.#store = engine.store;
-    this.#random = random;
+    this.store = engine.store;
+    this.views = engine.views;
+    this.lock = engine.store.read(person + HolderWord.lock);
+    this.random = random;
   }
 
   beginMove(): void {
-    this.#did = 0;
+    this.did = 0;
   }
 
   get place(): number {
-    return this.#store.read(this.person + PersonWord.place);
+    return this.store.read(this.person + PersonWord.place);
   }
 
   get money(): number {
-    const store = this.#store;
-    store.lockHolder(this.person);
+    const { store } = this;
+    store.lock(this.lock);
     const money = moneyOf(store, this.person);
     store.unlock();
     return money;
@@ -77,42 +89,42 @@ export class Hunter {
 
   /** In a new array. */
   get backpack(): Item[] {
-    if (this.#version !== this.#carriedVersion) this.#lookInBackpack();
-    const carried = this.#carried;
-    const items = new Array<Item>(carried.length);
-    for (let index = 0; index < carried.length; index++) items[index] = carried[index] as Item;
+    if (this.version !== this.carriedVersion) this.lookInBackpack();
+    const { carried, carriedCount } = this;
+    const items = new Array<Item>(carriedCount);
+    for (let index = 0; index < carriedCount; index++) items[index] = carried[index] as Item;
     return items;
   }
 
   get exits(): readonly Exit[] {
     const { place } = this;
-    if (this.#store.read(place + PlaceWord.hasPlainExits) === 1) return this.engine.views.exits(place);
-    return this.#usableExits();
+    if (this.store.read(place + PlaceWord.hasPlainExits) === 1) return this.views.exits(place);
+    return this.usableExits();
   }
 
-  // `take`, `sell` and `go` spell out what `Store.atomically` does, to spare a robot's every move three closures.
+  // `take` and `sell` spell out what `Store.atomically` does, to spare a robot's every move two closures.
 
   /** Takes a random item from a chest whose lock is held. */
   take(chest: number): ItemOutcome {
-    if ((this.#did & (Did.take | Did.leave)) !== 0) return this.#spent(TOOK);
-    const store = this.#store;
+    if ((this.did & (Did.take | Did.leave)) !== 0) return this.spent(TOOK);
+    const { store } = this;
     const count = countOf(store, chest);
     if (count === 0) return EMPTY;
     const { depth } = store;
     try {
-      store.lockHolder(this.person);
+      store.lock(this.lock);
       const isFull = countOf(store, this.person) >= this.slots;
-      const item = isFull ? NONE : nthItem(store, chest, this.#random.int(count));
+      const item = isFull ? NONE : nthItem(store, chest, this.random.int(count));
       if (item === NONE) {
         store.unlock();
         return isFull ? FULL : EMPTY;
       }
       moveItem(store, item, chest, this.person);
       store.commit();
-      const view = this.engine.views.item(item);
-      if (this.#catchUp()) this.#carried.push(view);
+      const view = this.views.item(item);
+      if (this.catchUp()) this.carried[this.carriedCount++] = view;
       store.unlock();
-      this.#did |= Did.take;
+      this.did |= Did.take;
       return { ok: true, item: view };
     } catch (thrown) {
       return store.abandon(depth, thrown);
@@ -121,23 +133,23 @@ export class Hunter {
 
   /** Sells an item to a chest whose lock is held. */
   sell(chest: number, given: Item): DealOutcome {
-    if ((this.#did & (Did.sale | Did.leave)) !== 0) return this.#spent(SOLD);
-    const store = this.#store;
+    if ((this.did & (Did.sale | Did.leave)) !== 0) return this.spent(SOLD);
+    const { store } = this;
     const { depth } = store;
     try {
-      store.lockHolder(this.person);
-      const item = this.engine.views.locate(given, this.person);
+      store.lock(this.lock);
+      const item = this.views.locate(given, this.person);
       if (item === NONE) {
         store.unlock();
         return refuse(`you carry no ${nameOfGiven(given)}`);
       }
-      const price = chestPrice(store.readNumber(item + ItemWord.value), this.#random);
+      const price = chestPrice(store.readNumber(item + ItemWord.value), this.random);
       moveItem(store, item, this.person, chest);
       mint(store, chest, this.person, price);
       store.commit();
-      const view = this.#forget(given) ?? this.engine.views.item(item);
+      const view = this.forget(given) ?? this.views.item(item);
       store.unlock();
-      this.#did |= Did.sale;
+      this.did |= Did.sale;
       return { ok: true, item: view, price };
     } catch (thrown) {
       return store.abandon(depth, thrown);
@@ -146,37 +158,22 @@ export class Hunter {
 
   /** Leaves by an exit, or by its verb. */
   go(way: Exit | string | undefined): Outcome {
-    if ((this.#did & Did.leave) !== 0) return LEFT;
-    const store = this.#store;
-    const { depth } = store;
-    try {
-      store.lockHolder(this.person);
-      const { place } = this;
-      let exit = this.engine.views.exitAddress(way);
-      if (store.read(place + PlaceWord.hasPlainExits) === 0 || !isExitOf(store, place, exit)) {
-        const chosen = this.#choose(place, way);
-        if (!chosen.ok) {
-          store.rollBack();
-          store.unlock();
-          return chosen;
-        }
-        exit = chosen.exit;
-      }
-      this.#enter(store.read(exit + ExitWord.to));
-      store.commit();
-      store.unlock();
-      this.#did |= Did.leave;
-      return DONE;
-    } catch (thrown) {
-      return store.abandon(depth, thrown);
-    }
+    if ((this.did & Did.leave) !== 0) return LEFT;
+    const { store } = this;
+    store.lock(this.lock);
+    const destination = this.views.plainDestination(way, this.place);
+    if (destination === NONE) return this.goCarefully(way);
+    store.overwrite(this.person + PersonWord.place, destination);
+    store.unlock();
+    this.did |= Did.leave;
+    return DONE;
   }
 
   /** Follows the forced exits of the first place, if it has any. */
   arrive(): void {
-    this.#store.atomically(() => {
-      this.#store.lockHolder(this.person);
-      this.#enter(this.place);
+    this.store.atomically(() => {
+      this.store.lock(this.lock);
+      this.enter(this.place);
       return DONE;
     });
   }
@@ -186,81 +183,96 @@ export class Hunter {
    * losing one its sale, so a user's own commands are held to the same rules.
    */
   act<Details>(parties: Parties, work: (transaction: Transaction) => Outcome<Details>): Outcome<Details> {
-    if ((this.#did & Did.leave) !== 0) return LEFT;
+    if ((this.did & Did.leave) !== 0) return LEFT;
     let counted = 0;
     const outcome = transact(this.engine, this.person, parties, (transaction) => {
       const { place } = this;
-      const before = countOf(this.#store, this.person);
+      const before = countOf(this.store, this.person);
       const result = work(transaction);
       if (!result.ok) return result;
-      const gain = countOf(this.#store, this.person) - before;
+      const gain = countOf(this.store, this.person) - before;
       counted = gain > 0 ? Did.take : gain < 0 ? Did.sale : 0;
       if (this.place !== place) return refuse('a hunter leaves by an exit');
-      if (Math.abs(gain) > 1 || (this.#did & counted) !== 0) return gain > 0 ? TOOK : SOLD;
+      if (Math.abs(gain) > 1 || (this.did & counted) !== 0) return gain > 0 ? TOOK : SOLD;
       return gain > 0 && before >= this.slots ? FULL : result;
     });
-    if (outcome.ok) this.#did |= counted;
+    if (outcome.ok) this.did |= counted;
     return outcome;
   }
 
-  get #version(): number {
-    return this.#store.read(this.person + HolderWord.version);
+  private get version(): number {
+    return this.store.read(this.person + HolderWord.version);
   }
 
-  #lookInBackpack(): void {
-    this.#store.lockHolder(this.person);
-    this.#carriedVersion = this.#version;
-    this.#carried = this.engine.views.items(this.person);
-    this.#store.unlock();
+  private lookInBackpack(): void {
+    this.store.lock(this.lock);
+    this.carriedVersion = this.version;
+    this.carriedCount = 0;
+    for (const item of this.views.items(this.person)) this.carried[this.carriedCount++] = item;
+    this.store.unlock();
   }
 
-  /** Whether `#carried` lacks nothing but the one change just made, which the caller must then make in it too. */
-  #catchUp(): boolean {
-    const version = this.#version;
-    if (version !== this.#carriedVersion + 1) return false;
-    this.#carriedVersion = version;
+  /** Whether `carried` lacks nothing but the one change just made, which the caller must then make in it too. */
+  private catchUp(): boolean {
+    const version = this.version;
+    if (version !== this.carriedVersion + 1) return false;
+    this.carriedVersion = version;
     return true;
   }
 
-  /** Takes a view that has just been sold out of `#carried`, and gives it, unless that is out of date anyway. */
-  #forget(sold: Item): Item | undefined {
-    const carried = this.#carried;
+  /** Takes a view that has just been sold out of `carried`, and gives it, unless that is out of date anyway. */
+  private forget(sold: Item): Item | undefined {
+    const { carried, carriedCount } = this;
     let index = 0;
-    while (index < carried.length && carried[index] !== sold) index++;
-    if (index === carried.length || !this.#catchUp()) return undefined;
-    for (; index < carried.length - 1; index++) carried[index] = carried[index + 1] as Item;
-    carried.pop();
+    while (index < carriedCount && carried[index] !== sold) index++;
+    if (index === carriedCount || !this.catchUp()) return undefined;
+    for (; index < carriedCount - 1; index++) carried[index] = carried[index + 1];
+    this.carriedCount = carriedCount - 1;
     return sold;
   }
 
-  #spent(refusal: Refusal): Refusal {
-    return (this.#did & Did.leave) === 0 ? refusal : LEFT;
+  private spent(refusal: Refusal): Refusal {
+    return (this.did & Did.leave) === 0 ? refusal : LEFT;
   }
 
-  #usableExits(): readonly Exit[] {
-    this.#store.lockHolder(this.person);
+  private usableExits(): readonly Exit[] {
+    this.store.lock(this.lock);
     const exits = usableExits(this.engine, this.person, this.place);
-    this.#store.commit();
-    this.#store.unlock();
+    this.store.commit();
+    this.store.unlock();
     return exits;
   }
 
-  #choose(place: number, way: Exit | string | undefined): Outcome<{ exit: number }> {
+  /** The rest of `go` where the way must be looked for, or may be shut. It takes over the person's lock. */
+  private goCarefully(way: Exit | string | undefined): Outcome {
+    const { store } = this;
+    const depth = store.depth - 1;
+    const outcome = store.atomically(() => {
+      const chosen = this.choose(this.place, way);
+      if (!chosen.ok) return chosen;
+      this.enter(store.read(chosen.exit + ExitWord.to));
+      return DONE;
+    }, depth);
+    if (outcome.ok) this.did |= Did.leave;
+    return outcome;
+  }
+
+  private choose(place: number, way: Exit | string | undefined): Outcome<{ exit: number }> {
     const verb = typeof way === 'string' ? way : way?.verb;
     if (typeof verb !== 'string') return refuse(`${describeValue(way)} is not an exit`);
-    const known = this.engine.views.exitAddress(way);
-    if (known !== NONE && !isExitOf(this.#store, place, known)) return refuse('that is an exit of another place');
+    const known = this.views.exitAddress(way);
+    if (known !== NONE && !isExitOf(this.store, place, known)) return refuse('that is an exit of another place');
     return chooseExit(this.engine, this.person, place, verb.toUpperCase());
   }
 
-  #enter(destination: number): void {
-    const isPlain = destination !== OUTSIDE && this.#store.read(destination + PlaceWord.hasForcedExits) === 0;
-    if (isPlain) this.#store.write(this.person + PersonWord.place, destination);
-    else movePerson(this.engine, this.person, this.#restingPlace(destination));
+  private enter(destination: number): void {
+    const isPlain = destination !== OUTSIDE && this.store.read(destination + PlaceWord.hasForcedExits) === 0;
+    if (isPlain) this.store.write(this.person + PersonWord.place, destination);
+    else movePerson(this.engine, this.person, this.restingPlace(destination));
   }
 
   /** Where forced exits lead. What would end an adventure returns a hunter to the start. */
-  #restingPlace(destination: number): number {
+  private restingPlace(destination: number): number {
     const { start } = this.engine.directory;
     for (const place of [destination, start]) {
       const end = forcedRoute(this.engine, this.person, place).at(-1) as number;

@@ -16,31 +16,39 @@ export function countOfKind(store: Store, person: number, kind: number): number 
   return store.read(person + PersonWord.tallies + kind);
 }
 
-function recount(store: Store, holder: number, item: number, change: number): void {
-  store.add(holder + HolderWord.count, change);
-  store.add(holder + HolderWord.version, 1);
-  const kind = store.read(item + ItemWord.kind);
-  if (kind !== 0 && isPerson(store.layout, holder)) store.add(holder + PersonWord.tallies + kind, change);
+function tally(store: Store, holder: number, item: number, change: number): void {
+  if (isPerson(store.layout, holder)) store.add(holder + PersonWord.tallies + store.read(item + ItemWord.kind), change);
 }
 
 /** Puts an item that is in no list at the end of a holder's. */
 export function append(store: Store, holder: number, item: number): void {
   const tail = store.read(holder + HolderWord.tail);
-  store.write(item + ItemWord.previous, tail);
-  store.write(item + ItemWord.next, NONE);
-  store.write(item + ItemWord.holder, holder);
-  store.write(item + ItemWord.arrival, store.read(holder + HolderWord.version));
-  store.write(tail === NONE ? holder + HolderWord.head : tail + ItemWord.next, item);
-  store.write(holder + HolderWord.tail, item);
-  recount(store, holder, item, 1);
+  const version = store.read(holder + HolderWord.version);
+  const link = tail === NONE ? holder + HolderWord.head : tail + ItemWord.next;
+  store.save(item + ItemWord.previous, item + ItemWord.next, item + ItemWord.holder, item + ItemWord.arrival);
+  store.overwrite(item + ItemWord.previous, tail);
+  store.overwrite(item + ItemWord.next, NONE);
+  store.overwrite(item + ItemWord.holder, holder);
+  store.overwrite(item + ItemWord.arrival, version);
+  store.save(link, holder + HolderWord.tail, holder + HolderWord.count, holder + HolderWord.version);
+  store.overwrite(link, item);
+  store.overwrite(holder + HolderWord.tail, item);
+  store.overwrite(holder + HolderWord.count, store.read(holder + HolderWord.count) + 1);
+  store.overwrite(holder + HolderWord.version, (version + 1) | 0);
+  if (store.read(item + ItemWord.kind) !== 0) tally(store, holder, item, 1);
 }
 
 function unlink(store: Store, holder: number, item: number): void {
   const previous = store.read(item + ItemWord.previous);
   const next = store.read(item + ItemWord.next);
-  store.write(previous === NONE ? holder + HolderWord.head : previous + ItemWord.next, next);
-  store.write(next === NONE ? holder + HolderWord.tail : next + ItemWord.previous, previous);
-  recount(store, holder, item, -1);
+  const forward = previous === NONE ? holder + HolderWord.head : previous + ItemWord.next;
+  const backward = next === NONE ? holder + HolderWord.tail : next + ItemWord.previous;
+  store.save(forward, backward, holder + HolderWord.count, holder + HolderWord.version);
+  store.overwrite(forward, next);
+  store.overwrite(backward, previous);
+  store.overwrite(holder + HolderWord.count, store.read(holder + HolderWord.count) - 1);
+  store.overwrite(holder + HolderWord.version, (store.read(holder + HolderWord.version) + 1) | 0);
+  if (store.read(item + ItemWord.kind) !== 0) tally(store, holder, item, -1);
 }
 
 /** Moves an item from one holder's list to the end of another's. */

@@ -1,5 +1,14 @@
 import { isMainThread } from 'node:worker_threads';
-import { EntryWord, Header, HolderWord, type Layout, registryLock, UNDO_ENTRY_WORDS, UndoWord } from './layout.js';
+import {
+  EntryWord,
+  Header,
+  HolderWord,
+  type Layout,
+  NONE,
+  registryLock,
+  UNDO_ENTRY_WORDS,
+  UndoWord,
+} from './layout.js';
 import type { WorldLocks } from './locks.js';
 import { Halt, type Outcome, type Refusal, refuse } from './refusal.js';
 import { claimRecord, entriesOf, playBack, reclaim } from './undo-records.js';
@@ -8,6 +17,11 @@ import { claimRecord, entriesOf, playBack, reclaim } from './undo-records.js';
 export interface WaitObserver {
   waitBegins(): void;
   waitEnds(): void;
+}
+
+function note(words: Int32Array, entry: number, address: number): void {
+  words[entry] = address;
+  words[entry + EntryWord.oldValue] = words[address] as number;
 }
 
 /**
@@ -19,62 +33,85 @@ export class Store {
   readonly layout: Layout;
   observer: WaitObserver | undefined;
 
-  readonly #words: Int32Array;
-  readonly #numbers: Float64Array;
-  readonly #locks: WorldLocks;
-  readonly #record: number;
-  readonly #entries: number;
+  private readonly words: Int32Array;
+  private readonly numbers: Float64Array;
+  private readonly locks: WorldLocks;
+  private readonly record: number;
+  /** The address of the record's `top`. */
+  private readonly topAt: number;
+  private readonly entries: number;
   /** Where the next undo entry goes, and where its region ends. */
-  #top: number;
-  #limit: number;
-  /** The place and person locks that are held, in the order taken, are the first `#depth` of these. */
-  readonly #held: number[] = [0, 0, 0, 0];
-  #depth = 0;
-  #holdsRegistry = false;
-  #movedShop = false;
+  private top: number;
+  private limit: number;
+  /** The place and person locks that are held, in the order taken, are the first `#heldCount` of these. */
+  private readonly held = new Array<number>(4).fill(0);
+  private heldCount = 0;
+  private holdsRegistry = false;
+  private movedShop = false;
 
   constructor(buffer: SharedArrayBuffer, layout: Layout, locks: WorldLocks) {
     this.layout = layout;
-    this.#words = new Int32Array(buffer);
-    this.#numbers = new Float64Array(buffer);
-    this.#locks = locks;
+    this.words = new Int32Array(buffer);
+    this.numbers = new Float64Array(buffer);
+    this.locks = locks;
     locks.onDeadOwner = (thread) => this.reclaim(thread);
-    this.#record = claimRecord(this.#words, layout, locks);
-    this.#entries = entriesOf(layout, this.#record);
-    this.#top = this.#entries;
-    this.#limit = this.#entries + UNDO_ENTRY_WORDS;
+    this.record = claimRecord(this.words, layout, locks);
+    this.topAt = this.record + UndoWord.top;
+    this.entries = entriesOf(layout, this.record);
+    this.top = this.entries;
+    this.limit = this.entries + UNDO_ENTRY_WORDS;
   }
 
   read(address: number): number {
-    return this.#words[address] as number;
+    return this.words[address] as number;
   }
 
   /** Reads a counter of the header that is changed under no lock of ours, and sees all that was written before it. */
   readPublished(counter: Header): number {
-    return Atomics.load(this.#words, counter);
+    return Atomics.load(this.words, counter);
   }
 
   readNumber(address: number): number {
-    return this.#numbers[address >> 1] as number;
+    return this.numbers[address >> 1] as number;
   }
 
+  /** Changes a word, in a way that can be undone. */
   write(address: number, value: number): void {
-    if (this.#top === this.#limit) this.#overflow();
-    // `| 0` spares V8 a round trip through floating point at each store.
-    const words = this.#words;
-    const entry = this.#top;
-    words[entry + EntryWord.address] = address | 0;
-    words[entry + EntryWord.oldValue] = words[address] as number;
-    this.#top = entry + EntryWord.size;
-    words[this.#record + UndoWord.top] = entry + EntryWord.size;
-    words[address] = value | 0;
+    if (this.top === this.limit) this.overflow();
+    const { words, top } = this;
+    note(words, top, address | 0);
+    this.top = words[this.topAt] = top + EntryWord.size;
+    this.overwrite(address, value | 0);
   }
 
   writeNumber(address: number, value: number): void {
-    // Rewriting each half notes it. The number then changes in one store, so that nobody sees half of it.
-    this.write(address, this.#words[address] as number);
-    this.write(address + 1, this.#words[address + 1] as number);
-    this.#numbers[address >> 1] = value;
+    this.save(address, address + 1, NONE, NONE);
+    this.overwriteNumber(address, value);
+  }
+
+  /** Notes the old values of four words, which this command may then overwrite. It costs little more than one `write`. */
+  save(first: number, second: number, third: number, fourth: number): void {
+    if (this.top + 4 * EntryWord.size > this.limit) this.overflow();
+    // `| 0` spares V8 a round trip through floating point at each store.
+    const { words, top } = this;
+    note(words, top, first | 0);
+    note(words, top + EntryWord.size, second | 0);
+    note(words, top + 2 * EntryWord.size, third | 0);
+    note(words, top + 3 * EntryWord.size, fourth | 0);
+    this.top = words[this.topAt] = top + 4 * EntryWord.size;
+  }
+
+  /**
+   * Changes a word that needs no undo entry: it is saved already, or is the only one that its command changes, or is in
+   * a record that isn't counted yet, which no other thread can reach.
+   */
+  overwrite(address: number, value: number): void {
+    this.words[address] = value;
+  }
+
+  /** As `overwrite`. The number changes in one store, so that nobody sees half of it. */
+  overwriteNumber(address: number, value: number): void {
+    this.numbers[address >> 1] = value;
   }
 
   add(address: number, amount: number): void {
@@ -83,17 +120,11 @@ export class Store {
 
   /** Zeroes a record that isn't counted yet. No other thread can reach it, so this needs no undoing. */
   clear(address: number, size: number): void {
-    for (let word = address; word < address + size; word++) this.#words[word] = 0;
+    for (let word = address; word < address + size; word++) this.words[word] = 0;
   }
 
-  /** Sets a field of a record that isn't counted yet. */
-  initialize(address: number, value: number): void {
-    this.#words[address] = value;
-  }
-
-  /** Runs `work` as one command: committed if it succeeds, and else undone. The locks that it takes are released. */
-  atomically<Details>(work: () => Outcome<Details>): Outcome<Details> {
-    const depth = this.#depth;
+  /** Runs `work` as one command: committed if it succeeds, and else undone. Locks past `depth` are then released. */
+  atomically<Details>(work: () => Outcome<Details>, depth = this.heldCount): Outcome<Details> {
     let outcome: Outcome<Details>;
     try {
       outcome = work();
@@ -116,9 +147,9 @@ export class Store {
 
   /** Makes this command's writes final. */
   commit(): void {
-    this.#words[this.#record + UndoWord.top] = 0;
-    this.#top = this.#entries;
-    if (this.#holdsRegistry || this.#movedShop) this.#finishRareWork();
+    this.words[this.topAt] = 0;
+    this.top = this.entries;
+    if (this.holdsRegistry || this.movedShop) this.finishRareWork();
   }
 
   /**
@@ -126,37 +157,37 @@ export class Store {
    * since threads that take no lock may use the record from then on.
    */
   publish(counter: Header, count: number): void {
-    this.#words[this.#record + UndoWord.top] = 0;
-    Atomics.store(this.#words, counter, count);
+    this.words[this.topAt] = 0;
+    Atomics.store(this.words, counter, count);
     this.commit();
   }
 
   /** Takes this command's writes back. */
   rollBack(): void {
-    if (this.#top !== this.#entries) playBack(this.#words, this.layout, this.#record);
+    if (this.top !== this.entries) playBack(this.words, this.layout, this.record);
     this.commit();
   }
 
   /** Notes that this command moves or makes a shop. Other threads are told once it has ended, either way. */
   noteShopMove(): void {
-    this.#movedShop = true;
+    this.movedShop = true;
   }
 
   /** How many place and person locks this thread holds. */
   get depth(): number {
-    return this.#depth;
+    return this.heldCount;
   }
 
   /** Takes a place's or person's lock, which must come after all that are held. On main, a busy one throws `Halt`. */
   lock(index: number): void {
-    if (!this.#locks.tryLock(index)) this.#waitFor(index);
-    this.#held[this.#depth++] = index;
+    if (!this.locks.tryLock(index)) this.waitFor(index);
+    this.held[this.heldCount++] = index;
   }
 
   /** As `lock`, but gives up after `timeoutMs`. With 0 it never sleeps. */
   lockFor(index: number, timeoutMs: number): boolean {
-    if (!this.#locks.tryLock(index) && !this.#observed(() => this.#locks.lockFor(index, timeoutMs))) return false;
-    this.#held[this.#depth++] = index;
+    if (!this.locks.tryLock(index) && !this.observed(() => this.locks.lockFor(index, timeoutMs))) return false;
+    this.held[this.heldCount++] = index;
     return true;
   }
 
@@ -167,55 +198,57 @@ export class Store {
 
   /** Releases the lock that was taken last. */
   unlock(): void {
-    this.#locks.unlock(this.#held[--this.#depth] as number);
+    this.locks.unlock(this.held[--this.heldCount] as number);
   }
 
   /** Releases the newest locks until only `depth` are held. */
   unlockTo(depth: number): void {
-    while (this.#depth > depth) this.unlock();
+    while (this.heldCount > depth) this.unlock();
   }
 
   holds(index: number): boolean {
-    for (let at = 0; at < this.#depth; at++) if (this.#held[at] === index) return true;
+    for (let at = 0; at < this.heldCount; at++) if (this.held[at] === index) return true;
     return false;
   }
 
   /** Takes the registry lock until this command ends. It is last in the order, so it can be asked for at any point. */
   lockRegistry(): void {
-    if (this.#holdsRegistry) return;
+    if (this.holdsRegistry) return;
     const index = registryLock(this.layout);
-    if (!this.#locks.tryLock(index)) this.#waitFor(index);
-    this.#holdsRegistry = true;
+    if (!this.locks.tryLock(index)) this.waitFor(index);
+    this.holdsRegistry = true;
   }
 
   /** Undoes the command of a thread that has ended, and frees its locks. */
   reclaim(deadThread: number): void {
-    reclaim(this.#words, this.layout, this.#locks, deadThread);
+    reclaim(this.words, this.layout, this.locks, deadThread);
   }
 
   /** A bulk move carries on in the one overflow that all threads share, so memory grows with world + threads. */
-  #overflow(): void {
-    if (this.#limit === this.layout.end) throw new Halt('the command changes too much at once');
+  private overflow(): void {
+    if (this.limit === this.layout.end) throw new Halt('the command changes too much at once');
     this.lockRegistry();
-    this.#top = this.layout.overflow;
-    this.#limit = this.layout.end;
+    // The entries left over are played back with the rest, so they must restore nothing.
+    this.words.fill(NONE, this.top, this.limit);
+    this.top = this.layout.overflow;
+    this.limit = this.layout.end;
   }
 
-  #finishRareWork(): void {
-    if (this.#movedShop) Atomics.add(this.#words, Header.shopMoves, 1);
-    this.#movedShop = false;
-    this.#limit = this.#entries + UNDO_ENTRY_WORDS;
-    if (!this.#holdsRegistry) return;
-    this.#holdsRegistry = false;
-    this.#locks.unlock(registryLock(this.layout));
+  private finishRareWork(): void {
+    if (this.movedShop) Atomics.add(this.words, Header.shopMoves, 1);
+    this.movedShop = false;
+    this.limit = this.entries + UNDO_ENTRY_WORDS;
+    if (!this.holdsRegistry) return;
+    this.holdsRegistry = false;
+    this.locks.unlock(registryLock(this.layout));
   }
 
-  #waitFor(index: number): void {
-    if (!isMainThread) this.#observed(() => this.#locks.lock(index));
-    else if (!this.#locks.lockFor(index, 0)) throw new Halt(`${this.#locks.nameOf(index)} is busy`);
+  private waitFor(index: number): void {
+    if (!isMainThread) this.observed(() => this.locks.lock(index));
+    else if (!this.locks.lockFor(index, 0)) throw new Halt(`${this.locks.nameOf(index)} is busy`);
   }
 
-  #observed<T>(wait: () => T): T {
+  private observed<T>(wait: () => T): T {
     this.observer?.waitBegins();
     try {
       return wait();

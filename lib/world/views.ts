@@ -38,6 +38,9 @@ const KEPT_ITEMS = 8192;
 const KEPT_PLACES = 16_384;
 const KEPT_EXITS = 32_768;
 
+const ITEM_SHIFT = Math.log2(ItemWord.size) | 0;
+const EXIT_SHIFT = Math.log2(ExitWord.size) | 0;
+
 // A view knows its record, where users can't see or forge it. The two classes share no base, which would keep the
 // compiler from inlining their constructors.
 
@@ -54,7 +57,8 @@ class ItemView implements Item {
     this.#address = address;
     this.id = id;
     this.name = name;
-    this.value = value;
+    // A number read from a Float64Array would be kept in a box of its own: one more cache miss at each look.
+    this.value = (value | 0) === value ? value | 0 : value;
     this.kind = kind;
   }
 
@@ -66,12 +70,17 @@ class ItemView implements Item {
 class ExitView implements Exit {
   readonly #views: Views;
   readonly #address: number;
+  /** Its place, if all that going through it does is to put a person in `#destination`; else `NONE`. */
+  readonly #plainFrom: number;
+  readonly #destination: number;
   declare readonly verb: string;
   declare readonly to: string;
 
-  constructor(views: Views, address: number, verb: string, to: string) {
+  constructor(views: Views, address: number, plainFrom: number, destination: number, verb: string, to: string) {
     this.#views = views;
     this.#address = address;
+    this.#plainFrom = plainFrom;
+    this.#destination = destination;
     this.verb = verb;
     this.to = to;
   }
@@ -79,32 +88,36 @@ class ExitView implements Exit {
   static addressOf(view: unknown, views: Views): number {
     return view instanceof ExitView && view.#views === views ? view.#address : NONE;
   }
+
+  static plainDestination(view: unknown, views: Views, place: number): number {
+    return view instanceof ExitView && view.#plainFrom === place && view.#views === views ? view.#destination : NONE;
+  }
 }
 
 /** Filled, so that the array never changes its kind, which would throw away the code compiled in the last game. */
-function slots<View>(records: number, most: number): (View | undefined)[] {
-  return new Array<View | undefined>(Math.min(records, most)).fill(undefined);
+export function emptySlots<View>(count: number): (View | undefined)[] {
+  return new Array<View | undefined>(count).fill(undefined);
 }
 
 /** One thread's views. */
 export class Views {
-  readonly #store: Store;
-  readonly #layout: Layout;
-  readonly #texts: Texts;
-  readonly #rules: RuleBook;
-  readonly #items: (Item | undefined)[];
-  readonly #places: (Place | undefined)[];
-  readonly #exits: (Exit | undefined)[];
+  private readonly store: Store;
+  private readonly layout: Layout;
+  private readonly texts: Texts;
+  private readonly rules: RuleBook;
+  private readonly keptItems: (Item | undefined)[];
+  private readonly keptPlaces: (Place | undefined)[];
+  private readonly keptExits: (Exit | undefined)[];
 
   constructor(store: Store, texts: Texts, rules: RuleBook) {
-    this.#store = store;
-    this.#layout = store.layout;
-    this.#texts = texts;
-    this.#rules = rules;
+    this.store = store;
+    this.layout = store.layout;
+    this.texts = texts;
+    this.rules = rules;
     const { items, places, exits } = store.layout.capacity;
-    this.#items = slots(items, KEPT_ITEMS);
-    this.#places = slots(places, KEPT_PLACES);
-    this.#exits = slots(exits, KEPT_EXITS);
+    this.keptItems = emptySlots(Math.min(items, KEPT_ITEMS));
+    this.keptPlaces = emptySlots(Math.min(places, KEPT_PLACES));
+    this.keptExits = emptySlots(Math.min(exits, KEPT_EXITS));
   }
 
   /** The record behind one of our views of an exit, and `NONE` for anything else. */
@@ -112,35 +125,40 @@ export class Views {
     return ExitView.addressOf(view, this);
   }
 
+  /** Where a view of an exit leads from a place, if no key, puzzle or forced exit is involved; else `NONE`. */
+  plainDestination(view: unknown, place: number): number {
+    return ExitView.plainDestination(view, this, place);
+  }
+
   itemId(item: number): string {
-    const id = this.#store.read(item + ItemWord.id);
-    return id < 0 ? `${-id}` : this.#texts.read(id);
+    const id = this.store.read(item + ItemWord.id);
+    return id < 0 ? `${-id}` : this.texts.read(id);
   }
 
   /** An item whose holder's lock is held. */
   item(item: number): Item {
-    const index = ((item - this.#layout.items) / ItemWord.size) | 0;
-    if (index >= this.#items.length) return this.newItem(item);
-    let view = this.#items[index];
-    if (view === undefined || view.value !== this.#store.readNumber(item + ItemWord.value)) {
+    const index = (item - this.layout.items) >> ITEM_SHIFT;
+    if (index >= this.keptItems.length) return this.newItem(item);
+    let view = this.keptItems[index];
+    if (view === undefined || view.value !== this.store.readNumber(item + ItemWord.value)) {
       view = this.newItem(item);
-      this.#items[index] = view;
+      this.keptItems[index] = view;
     }
     return view;
   }
 
   /** A view that isn't kept, as one of an item still being made mustn't be: it may be undone, and its record reused. */
   newItem(item: number): Item {
-    const store = this.#store;
-    const name = this.#texts.field(item + ItemWord.name);
-    const kind = this.#rules.items.nameOf(store.read(item + ItemWord.kind));
+    const store = this.store;
+    const name = this.texts.field(item + ItemWord.name);
+    const kind = this.rules.items.nameOf(store.read(item + ItemWord.kind));
     return new ItemView(this, item, this.itemId(item), name, store.readNumber(item + ItemWord.value), kind);
   }
 
   /** The items of a holder whose lock is held, in a new array. */
   items(holder: number): Item[] {
     // As `itemsOf(...).map(...)`, in one pass and one array: a robot does this on most moves.
-    const store = this.#store;
+    const store = this.store;
     const count = countOf(store, holder);
     const items = new Array<Item>(count);
     let item = store.read(holder + HolderWord.head);
@@ -155,44 +173,49 @@ export class Views {
   /** Which of a locked holder's items is meant by a view, or by a copy of one. `NONE` if it has no such item. */
   locate(item: Item, holder: number): number {
     const address = ItemView.addressOf(item, this);
-    if (address === NONE) return itemsOf(this.#store, holder).find((each) => this.itemId(each) === item?.id) ?? NONE;
-    return this.#store.read(address + ItemWord.holder) === holder ? address : NONE;
+    if (address === NONE) return itemsOf(this.store, holder).find((each) => this.itemId(each) === item?.id) ?? NONE;
+    return this.store.read(address + ItemWord.holder) === holder ? address : NONE;
   }
 
   place(place: number): Place {
-    const index = ((place - this.#layout.places) / PlaceWord.size) | 0;
-    if (index >= this.#places.length) return this.#newPlace(place);
-    this.#places[index] ??= Object.freeze(this.#newPlace(place));
-    return this.#places[index];
+    const index = ((place - this.layout.places) / PlaceWord.size) | 0;
+    if (index >= this.keptPlaces.length) return this.newPlace(place);
+    this.keptPlaces[index] ??= Object.freeze(this.newPlace(place));
+    return this.keptPlaces[index];
   }
 
   /** All of a place's exits, usable or not, in the order of their records, in a new array. */
   exits(place: number): Exit[] {
-    const kept = this.#exits;
-    const count = this.#store.read(place + PlaceWord.exitCount);
-    const first = ((this.#store.read(place + PlaceWord.firstExit) - this.#layout.exits) / ExitWord.size) | 0;
+    const kept = this.keptExits;
+    const count = this.store.read(place + PlaceWord.exitCount);
+    const first = (this.store.read(place + PlaceWord.firstExit) - this.layout.exits) >> EXIT_SHIFT;
     const exits = new Array<Exit>(count);
     for (let index = first; index < first + count; index++) {
-      exits[index - first] = (index < kept.length ? kept[index] : undefined) ?? this.#newExit(index);
+      exits[index - first] = (index < kept.length ? kept[index] : undefined) ?? this.newExit(place, index);
     }
     return exits;
   }
 
-  #newPlace(place: number): Place {
+  private newPlace(place: number): Place {
     return {
-      id: this.#texts.field(place + PlaceWord.id),
-      name: this.#texts.field(place + HolderWord.name),
-      description: this.#texts.field(place + PlaceWord.description),
-      kind: this.#rules.places.nameOf(this.#store.read(place + PlaceWord.kind)) ?? '',
+      id: this.texts.field(place + PlaceWord.id),
+      name: this.texts.field(place + HolderWord.name),
+      description: this.texts.field(place + PlaceWord.description),
+      kind: this.rules.places.nameOf(this.store.read(place + PlaceWord.kind)) ?? '',
     };
   }
 
-  #newExit(index: number): Exit {
-    const exit = this.#layout.exits + index * ExitWord.size;
-    const place = this.#store.read(exit + ExitWord.to);
-    const to = place === OUTSIDE ? END_OF_GAME : this.#texts.field(place + PlaceWord.id);
-    const view = new ExitView(this, exit, this.#texts.field(exit + ExitWord.verb), to);
-    if (index < this.#exits.length) this.#exits[index] = view;
+  private newExit(place: number, index: number): Exit {
+    const { store, texts } = this;
+    const exit = this.layout.exits + index * ExitWord.size;
+    const destination = store.read(exit + ExitWord.to);
+    const isPlain =
+      destination !== OUTSIDE &&
+      store.read(place + PlaceWord.hasPlainExits) === 1 &&
+      store.read(destination + PlaceWord.hasForcedExits) === 0;
+    const to = destination === OUTSIDE ? END_OF_GAME : texts.field(destination + PlaceWord.id);
+    const view = new ExitView(this, exit, isPlain ? place : NONE, destination, texts.field(exit + ExitWord.verb), to);
+    if (index < this.keptExits.length) this.keptExits[index] = view;
     return view;
   }
 }
