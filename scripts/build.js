@@ -1,11 +1,11 @@
-// Builds dist/: the TypeScript source, each WebAssembly text file, the bundle of the locks, and the pages.
+// Builds dist/: the TypeScript source, each WebAssembly text file, the bundles, and the pages.
 import { spawnSync } from 'node:child_process';
 import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { build as bundle } from 'rolldown';
 import loadWabt from 'wabt';
+import { buildBundles } from './build-bundles.js';
 import { buildPages } from './build-pages.js';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
@@ -23,25 +23,7 @@ for (const file of readdirSync('lib', { recursive: true }).filter((name) => name
   writeFileSync(join('dist', 'lib', `${file}.js`), `export default new Uint8Array([${bytes}]);\n`);
 }
 
-// Node takes most of a millisecond to load a module, and every worker loads the locks. So their code moves into one
-// file, and each of their modules only exports its share of it.
-const syncDirectory = join('dist', 'lib', 'sync');
-await bundle({
-  input: readdirSync(syncDirectory)
-    .filter((name) => name.endsWith('.js'))
-    .map((name) => join(syncDirectory, name)),
-  external: (id) => !id.startsWith('./') && !id.includes(syncDirectory),
-  makeAbsoluteExternalsRelative: false,
-  platform: 'node',
-  preserveEntrySignatures: 'strict',
-  output: {
-    dir: syncDirectory,
-    chunkFileNames: 'bundle.js',
-    minifyInternalExports: false,
-    codeSplitting: { groups: [{ name: 'bundle', test: (id) => !id.endsWith('index.js') }] },
-  },
-});
-
+await buildBundles('dist');
 await buildPages(['lib', 'bench']);
 
 const { bin } = JSON.parse(readFileSync('package.json', 'utf8'));

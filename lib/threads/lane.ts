@@ -1,5 +1,6 @@
+import { createRequire } from 'node:module';
 import type { ResourceLimits, Transferable, Worker } from 'node:worker_threads';
-import { Piscina } from 'piscina';
+import type { Piscina } from 'piscina';
 import { ChestlockError, toErrorData } from '../errors.js';
 import { markEnded, threadOf } from '../sync/threads.js';
 
@@ -32,7 +33,9 @@ export class Lane {
   readonly #piscina: Piscina;
 
   constructor(resourceLimits: ResourceLimits) {
-    this.#piscina = new Piscina({
+    // Loaded only now, for every player's thread imports this file along with `defineStrategy`.
+    const piscina: typeof import('piscina') = createRequire(import.meta.url)('piscina');
+    this.#piscina = new piscina.Piscina({
       filename: new URL(`${USUAL_ENTRY}.js`, WORKERS).href,
       minThreads: 1,
       maxThreads: 1,

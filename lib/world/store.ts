@@ -43,7 +43,7 @@ export class Store {
   /** Where the next undo entry goes, and where its region ends. */
   private top: number;
   private limit: number;
-  /** The place and person locks that are held, in the order taken, are the first `#heldCount` of these. */
+  /** The place and person locks that are held, in the order taken, are the first `heldCount` of these. */
   private readonly held = new Array<number>(4).fill(0);
   private heldCount = 0;
   private holdsRegistry = false;
