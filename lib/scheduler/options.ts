@@ -9,6 +9,7 @@ import type { LockMode } from '../world/locks.js';
 
 /** One player of a game. */
 export interface PlayerOptions {
+  /** What the standings and the other players call it. No two players may share one. */
   readonly name: string;
   /** A built-in strategy, or the URL or path of a `.js` or `.ts` strategy module. Default: `random`. */
   readonly strategy?: StrategyName | (ModuleLocation & {});
@@ -30,6 +31,7 @@ export interface Schedule {
 
 /** Options of `simulate`. */
 export interface SimulateOptions {
+  /** At least one. Under `turns` they move in this order. */
   readonly players: readonly PlayerOptions[];
   /** Default: the bundled world. */
   readonly world?: WorldDefinition;
