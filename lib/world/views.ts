@@ -47,10 +47,10 @@ const EXIT_SHIFT = Math.log2(ExitWord.size) | 0;
 class ItemView implements Item {
   readonly #views: Views;
   readonly #address: number;
-  declare readonly id: string;
-  declare readonly name: string;
-  declare readonly value: number;
-  declare readonly kind: string | undefined;
+  readonly id: string;
+  readonly name: string;
+  readonly value: number;
+  readonly kind: string | undefined;
 
   constructor(views: Views, address: number, id: string, name: string, value: number, kind: string | undefined) {
     this.#views = views;
@@ -73,8 +73,8 @@ class ExitView implements Exit {
   /** Its place, if all that going through it does is to put a person in `#destination`; else `NONE`. */
   readonly #plainFrom: number;
   readonly #destination: number;
-  declare readonly verb: string;
-  declare readonly to: string;
+  readonly verb: string;
+  readonly to: string;
 
   constructor(views: Views, address: number, plainFrom: number, destination: number, verb: string, to: string) {
     this.#views = views;
