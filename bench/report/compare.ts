@@ -1,5 +1,6 @@
 // Tells real changes between two runs from noise.
-import { counted, renderColumns } from '../../lib/report/columns.js';
+import { renderColumns } from '../../lib/report/columns.js';
+import { counted } from '../../lib/text/counts.js';
 import { plainLine } from '../../lib/text/plain-text.js';
 import type { BenchResult, CaseResult, Figure } from '../result.js';
 import { describeMachine, describeRun, digits, rate, withUnit } from './format.js';

@@ -1,9 +1,11 @@
 // Numbers as text, for the terminal and the page. It imports no package, since the page bundles it.
+
+import { figure } from '../../lib/text/counts.js';
 import type { Figure, RunHeader } from '../result.js';
 
 /** Three significant digits, or all the whole ones. */
 export function digits(value: number): string {
-  return Math.abs(value) >= 99.95 ? Math.round(value).toLocaleString('en-US') : value.toPrecision(3);
+  return Math.abs(value) >= 99.95 ? figure(value) : value.toPrecision(3);
 }
 
 function scaled(value: number, units: readonly string[]): string {

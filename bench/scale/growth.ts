@@ -1,6 +1,6 @@
 // Cases that do one thing at some size and at ten times that size, each sample in a process of its own.
 import { generateWorld } from '../../lib/index.js';
-import { counted, figure } from '../../lib/report/columns.js';
+import { counted, figure } from '../../lib/text/counts.js';
 import { writeWorld } from '../../lib/world-files/write-world.js';
 import type { Case, Context, Entrant, Formula, Sample } from '../harness/case.js';
 import { Child } from '../harness/child.js';

@@ -1,6 +1,6 @@
 // What more threads do to a game.
 import { generateWorld, type WorldDefinition } from '../../lib/index.js';
-import { figure } from '../../lib/report/columns.js';
+import { figure } from '../../lib/text/counts.js';
 import { gameEntrant, poolIn, robots, sampleMoves } from '../game/play.js';
 import type { Case, Entrant } from '../harness/case.js';
 import { speedRatio } from '../harness/formulas.js';

@@ -1,6 +1,6 @@
 // The treasure hunt, played by random robots.
 import { generateWorld, type SimulateOptions, type WorldDefinition } from '../../lib/index.js';
-import { counted } from '../../lib/report/columns.js';
+import { counted } from '../../lib/text/counts.js';
 import { comlinkEntrant } from '../game/comlink-entrant.js';
 import { gameEntrant, playChecked, poolIn, robots } from '../game/play.js';
 import type { Case, Choices, Entrant, Suite } from '../harness/case.js';

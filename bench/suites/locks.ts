@@ -1,5 +1,5 @@
 // One lock, some threads, and work inside and outside it.
-import { counted } from '../../lib/report/columns.js';
+import { counted } from '../../lib/text/counts.js';
 import type { Case, Choices, Formula, Suite, Work } from '../harness/case.js';
 import { speedRatio, timeRatio } from '../harness/formulas.js';
 import { geometricMean } from '../harness/statistics.js';

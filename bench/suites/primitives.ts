@@ -1,6 +1,6 @@
 // The rest of chestlock/sync, each beside the plainest way to do its job.
 import { MessageChannel } from 'node:worker_threads';
-import { counted } from '../../lib/report/columns.js';
+import { counted } from '../../lib/text/counts.js';
 import type { Case, Entrant, Suite } from '../harness/case.js';
 import { Crew } from '../harness/crew.js';
 import { speedRatio } from '../harness/formulas.js';

@@ -1,6 +1,7 @@
-import { type Column, figure, renderColumns } from '../report/columns.js';
+import { type Column, renderColumns } from '../report/columns.js';
 import type { Standing } from '../scheduler/result.js';
 import { runAdventure } from '../scheduler/run-adventure.js';
+import { figure } from '../text/counts.js';
 import { untilInterrupted } from './interrupt.js';
 import { complain, EXIT, outputWidth, printLines } from './output.js';
 import { chooseWorld, type WorldFlags } from './world-flags.js';

@@ -4,6 +4,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { InputError } from '../errors.js';
 import { DEFAULTS, type ExploreOptions, SEARCH_NAMES } from '../explore/options.js';
 import type { Outcome } from '../explore/outcome.js';
+import { counted } from '../text/counts.js';
 import { plainLine } from '../text/plain-text.js';
 import { wholeNumber } from './flags.js';
 import { untilInterrupted } from './interrupt.js';
@@ -50,7 +51,7 @@ async function withProgress(search: (supervision: ExploreOptions) => Promise<Out
       return await search({ signal, onProgress }).finally(progress.stop);
     } catch (error) {
       if (!signal.aborted) throw error;
-      complain('warning', `interrupted after ${tried.toLocaleString('en-US')} schedules`);
+      complain('warning', `interrupted after ${counted(tried, 'schedule')}`);
       return undefined;
     }
   });

@@ -1,6 +1,5 @@
 import { once } from 'node:events';
 import { InputError } from '../errors.js';
-import { counted } from '../report/columns.js';
 import { renderSweepCsv } from '../report/sweep-csv.js';
 import { renderSweepSummary } from '../report/sweep-summary.js';
 import type { PlayerOptions } from '../scheduler/options.js';
@@ -10,6 +9,7 @@ import { mergeSweeps } from '../scheduler/sweep/merge.js';
 import type { SweepFormat, SweepOptions } from '../scheduler/sweep/options.js';
 import type { SweepSummary } from '../scheduler/sweep/summary.js';
 import { sweep } from '../scheduler/sweep/sweep.js';
+import { counted } from '../text/counts.js';
 import { DEFAULT_WORLD_SEED } from '../world-files/generate-world.js';
 import { divertLogs } from './divert-logs.js';
 import { untilInterrupted } from './interrupt.js';

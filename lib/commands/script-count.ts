@@ -1,4 +1,5 @@
 import { InputError, locate } from '../errors.js';
+import { figure } from '../text/counts.js';
 import { BUILT_IN_RULES } from '../world/built-in-rules.js';
 import type { Room } from '../world/capacity.js';
 import type { WorldDefinition } from '../world/definition.js';
@@ -79,7 +80,7 @@ export class ScriptCount {
   #need(what: Counted, count: number, name: string): void {
     this.#nameUnits += name.length;
     if (count <= this.#spare[what]) return;
-    const cause = `a world holds at most ${LIMITS[what].toLocaleString('en')} ${what}, and this line could make one more`;
+    const cause = `a world holds at most ${figure(LIMITS[what])} ${what}, and this line could make one more`;
     throw new InputError('ERR_LIMIT', locate({ file: this.#file, line: this.#line }, cause));
   }
 }

@@ -1,3 +1,4 @@
+import { counted } from '../text/counts.js';
 import type { Outcome } from '../world/refusal.js';
 import type { Item } from '../world/views.js';
 import { type Choice, chooseFrom } from './menu.js';
@@ -109,11 +110,7 @@ async function leave(turn: LiveTurn, terminal: LiveTerminal): Promise<boolean> {
 }
 
 function lookRound({ name, place, movesLeft, money, backpack }: LiveTurn, terminal: LiveTerminal): void {
-  terminal.say(
-    '',
-    `== ${name}: ${movesLeft} ${movesLeft === 1 ? 'move' : 'moves'} left, ${money} money ==`,
-    place.name,
-  );
+  terminal.say('', `== ${name}: ${counted(movesLeft, 'move')} left, ${money} money ==`, place.name);
   if (place.description !== '') terminal.say(place.description);
   terminal.say(`You carry ${list(backpack)}.`);
 }

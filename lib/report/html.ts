@@ -1,7 +1,7 @@
 import type { GameResult } from '../scheduler/result.js';
 import type { Profile, Usage } from '../sync/profile.js';
+import { counted } from '../text/counts.js';
 import { plainLine } from '../text/plain-text.js';
-import { counted } from './columns.js';
 import type { BlameMatrix, Excerpt, GameData, ReportData } from './html-data.js';
 import { drawMap } from './html-map.js';
 import { renderPage } from './html-shell.js';

@@ -1,8 +1,9 @@
 // A profile as text for a terminal.
 import { checkInteger, checkKeys } from '../errors.js';
 import type { LockProfile, Profile, ThreadProfile, Usage } from '../sync/profile.js';
+import { counted, figure } from '../text/counts.js';
 import { plainLine } from '../text/plain-text.js';
-import { type Column, counted, figure, renderColumns } from './columns.js';
+import { type Column, renderColumns } from './columns.js';
 import { duration } from './duration.js';
 import { type ReportSource, readSource } from './trace-source.js';
 

@@ -1,7 +1,8 @@
 import type { GameResult, Standing } from '../scheduler/result.js';
+import { counted, figure } from '../text/counts.js';
 import { plainLine } from '../text/plain-text.js';
 import { wrap } from '../text/wrap.js';
-import { type Column, counted, figure, renderColumns } from './columns.js';
+import { type Column, renderColumns } from './columns.js';
 
 /** More of the audit's problems than this are left to `--json`. */
 const PROBLEMS_SHOWN = 5;

@@ -1,7 +1,8 @@
 import type { Interval } from '../scheduler/sweep/intervals.js';
 import type { CellSummary, StrategySummary, SweepSummary } from '../scheduler/sweep/summary.js';
+import { counted, figure } from '../text/counts.js';
 import { plainLine } from '../text/plain-text.js';
-import { type Column, counted, figure, renderColumns } from './columns.js';
+import { type Column, renderColumns } from './columns.js';
 
 function percent(share: number): string {
   return `${(share * 100).toFixed(1)}%`;

@@ -2,8 +2,8 @@
 
 import { InputError } from '../errors.js';
 import type { Profile } from '../sync/profile.js';
+import { counted, figure } from '../text/counts.js';
 import { plainLine } from '../text/plain-text.js';
-import { counted, figure } from './columns.js';
 import { NS_PER_MS } from './duration.js';
 
 /** A wait or a hold. It lasts at least a nanosecond. */

@@ -1,8 +1,8 @@
+import { counted } from '../text/counts.js';
 import { plainLine, plainText } from '../text/plain-text.js';
 import { wrap } from '../text/wrap.js';
 import type { PlaceSnapshot, WorldSnapshot } from '../world/snapshot.js';
 import type { Item } from '../world/views.js';
-import { counted } from './columns.js';
 
 const INDENT = '   ';
 

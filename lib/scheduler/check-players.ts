@@ -1,5 +1,6 @@
 import { checkKeys, InputError, invalidOption, toErrorData } from '../errors.js';
 import { STRATEGY_NAMES } from '../players/strategies.js';
+import { figure } from '../text/counts.js';
 import { nameOrModule } from '../threads/load-module.js';
 import { LIMITS } from '../world/limits.js';
 import type { PlayerOptions, Settings } from './options.js';
@@ -9,7 +10,7 @@ const LONGEST_NAME = 200;
 /** Throws `ERR_LIMIT` if a game can't have that many players. */
 export function checkPlayerCount(count: number): void {
   if (count <= LIMITS.people) return;
-  throw new InputError('ERR_LIMIT', `a game has at most ${LIMITS.people.toLocaleString('en')} players, not ${count}`);
+  throw new InputError('ERR_LIMIT', `a game has at most ${figure(LIMITS.people)} players, not ${count}`);
 }
 
 /** Throws unless `name` can be given to a player, besides those who have the `taken` ones. */

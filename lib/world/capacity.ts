@@ -1,4 +1,5 @@
 import { InputError } from '../errors.js';
+import { figure } from '../text/counts.js';
 import type { WorldDefinition } from './definition.js';
 import type { Capacity } from './layout.js';
 import { LIMITS } from './limits.js';
@@ -21,7 +22,7 @@ const UNITS_FOR_PUZZLE_KEYS = 128;
 
 function withinLimit(what: 'places' | 'people' | 'items', count: number): number {
   if (count <= LIMITS[what]) return count;
-  const [limit, asked] = [LIMITS[what], count].map((number) => number.toLocaleString('en'));
+  const [limit, asked] = [LIMITS[what], count].map(figure);
   throw new InputError('ERR_LIMIT', `a world holds at most ${limit} ${what}, and this one would need ${asked}`);
 }
 

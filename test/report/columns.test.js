@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { figure, renderColumns } from '../../dist/lib/report/columns.js';
+import { renderColumns } from '../../dist/lib/report/columns.js';
+import { figure } from '../../dist/lib/text/counts.js';
 
 const columns = [
   { title: 'Name', cell: ([name]) => name },

@@ -1,3 +1,4 @@
+import { counted } from '../../text/counts.js';
 import { PuzzleWord } from '../../world/layout.js';
 import { detailsOf, isRightAnswer, type PuzzleDetails, puzzlesAt, solvePuzzle } from '../../world/puzzles.js';
 import { did, type Reply, refused, tell } from './reply.js';
@@ -8,10 +9,6 @@ interface Question {
   readonly puzzle: number;
   readonly details: PuzzleDetails;
   attemptsLeft: number;
-}
-
-function attempts(count: number): string {
-  return `${count} ${count === 1 ? 'attempt' : 'attempts'}`;
 }
 
 /** The puzzles of the player's room, asked one after another. */
@@ -46,7 +43,7 @@ export class Quiz {
       '',
       `Puzzle: ${engine.directory.nameOf(puzzle)}`,
       ...(details.description === '' ? [] : [details.description]),
-      `You have ${attempts(details.attempts)}.${details.hint === undefined ? '' : ' HINT costs none.'}`,
+      `You have ${counted(details.attempts, 'attempt')}.${details.hint === undefined ? '' : ' HINT costs none.'}`,
     ];
   }
 
@@ -56,7 +53,7 @@ export class Quiz {
     if (isRightAnswer(question.details, line)) return this.#solve(question);
     if (fold(line) === 'QUIT') return undefined;
     if (fold(line) === 'HINT') return tell(question.details.hint ?? 'This puzzle has no hint.');
-    if (--question.attemptsLeft > 0) return tell(`Wrong. You have ${attempts(question.attemptsLeft)} left.`);
+    if (--question.attemptsLeft > 0) return tell(`Wrong. You have ${counted(question.attemptsLeft, 'attempt')} left.`);
     this.#question = undefined;
     return tell('Wrong. You have no attempts left. The puzzle will be here when you come back.');
   }

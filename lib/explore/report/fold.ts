@@ -1,4 +1,6 @@
 // Shows lines that come round again and again only once.
+
+import { figure } from '../../text/counts.js';
 import type { Row } from './rows.js';
 
 /** The most lines in a cycle that is looked for. */
@@ -15,7 +17,7 @@ export function foldCycles(rows: readonly Row[], isEndless: boolean): Row[] {
     folded.push(...rows.slice(at, at + length));
     at += length * rounds;
     if (rounds === 1) continue;
-    const times = `${(rounds - 1).toLocaleString('en-US')} more times`;
+    const times = `${figure(rounds - 1)} more times`;
     const isLast = isEndless && isCutRound(rows, at, length);
     if (length === 1) folded.push({ thread: row.thread, text: `(${isLast ? 'and so on' : times})` });
     else folded.push({ text: `... the last ${length} lines repeat ${isLast ? 'until the step limit' : times} ...` });

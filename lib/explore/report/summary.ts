@@ -1,3 +1,4 @@
+import { counted, figure } from '../../text/counts.js';
 import type { Failed, FailureKind, Passed } from '../outcome.js';
 
 const TITLES: Record<FailureKind, string> = {
@@ -9,20 +10,16 @@ const TITLES: Record<FailureKind, string> = {
 
 export function formatFailure({ failure, schedules }: Failed): string {
   const { kind, message, trace } = failure;
-  return `${TITLES[kind]} in schedule ${schedules.toLocaleString('en-US')}: ${message}\n\n${trace}`;
+  return `${TITLES[kind]} in schedule ${figure(schedules)}: ${message}\n\n${trace}`;
 }
 
 export function formatPass({ schedules, complete, bound }: Passed): string {
   const { maxPreemptions, maxKills } = bound;
   const limits = [
-    ...(Number.isFinite(maxPreemptions) ? [count(maxPreemptions, 'preemption')] : []),
-    ...(maxKills > 0 ? [count(maxKills, 'kill')] : []),
+    ...(Number.isFinite(maxPreemptions) ? [counted(maxPreemptions, 'preemption')] : []),
+    ...(maxKills > 0 ? [counted(maxKills, 'kill')] : []),
   ];
   const every = `every schedule${limits.length > 0 ? ` with at most ${limits.join(' and ')}` : ''}`;
   const coverage = complete ? `That covers ${every}.` : 'The search is incomplete, so a bug may remain.';
-  return `Passed ${count(schedules, 'schedule')}. ${coverage}`;
-}
-
-function count(number: number, noun: string): string {
-  return `${number.toLocaleString('en-US')} ${noun}${number === 1 ? '' : 's'}`;
+  return `Passed ${counted(schedules, 'schedule')}. ${coverage}`;
 }

@@ -1,9 +1,5 @@
 // Numbers as the page writes them.
 
-export function count(number: number): string {
-  return number.toLocaleString('en-US');
-}
-
 /** Of a share from 0 to 1. A share that is not 0 never reads as 0. */
 export function percent(share: number): string {
   return share > 0 && share < 0.001 ? '<0.1%' : `${(100 * share).toFixed(1)}%`;

@@ -1,9 +1,10 @@
 // The report's script.
 
+import { figure } from '../../text/counts.js';
 import { duration, NS_PER_MS } from '../duration.js';
 import type { ReportData } from '../html-data.js';
 import { element, note, readData, show } from './dom.js';
-import { count, percent } from './format.js';
+import { percent } from './format.js';
 import { mapSection } from './map.js';
 import { blameSection, locksSection, standingsSection, threadsSection } from './tables.js';
 import { timelineSection } from './timeline/timeline.js';
@@ -13,9 +14,9 @@ import { waitsSection } from './waits.js';
 function headline({ totals, timeline, threads, locks }: ReportData): HTMLElement {
   const figures = {
     Elapsed: duration(timeline.elapsedNs / NS_PER_MS),
-    Threads: count(threads.total),
-    Locks: count(locks.total),
-    Acquisitions: count(totals.acquisitions),
+    Threads: figure(threads.total),
+    Locks: figure(locks.total),
+    Acquisitions: figure(totals.acquisitions),
     Contended: percent(totals.contended / (totals.acquisitions || 1)),
     'Total wait': duration(totals.waitMs),
   };

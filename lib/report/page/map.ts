@@ -1,7 +1,7 @@
+import { figure } from '../../text/counts.js';
 import { duration } from '../duration.js';
 import type { MapData, MapExit, MapPlace } from '../html-data.js';
 import { type Child, element, note, section } from './dom.js';
-import { count } from './format.js';
 
 const CELL = { width: 120, height: 80 };
 const BOX = { width: 100, height: 58 };
@@ -70,7 +70,7 @@ function drawPlace(place: MapPlace, mostWaitMs: number, description: string): SV
 }
 
 function describePlace({ name, waitMs, contended, acquisitions }: MapPlace, ways: readonly string[]): string {
-  const waiting = `${count(contended)} of ${count(acquisitions)} acquisitions waited${contended > 0 ? `, for ${duration(waitMs)} in all` : ''}`;
+  const waiting = `${figure(contended)} of ${figure(acquisitions)} acquisitions waited${contended > 0 ? `, for ${duration(waitMs)} in all` : ''}`;
   return `${name}: ${waiting}.${ways.length > 0 ? ` Exits: ${ways.join(', ')}.` : ''}`;
 }
 
@@ -78,9 +78,9 @@ function explain({ places, exits }: MapData): string {
   return [
     'How long players waited at each chest. North is up, as far as the exits allow.',
     places.rows.length < places.total &&
-      `These are the ${places.rows.length} places with the most waiting, of ${count(places.total)}.`,
+      `These are the ${places.rows.length} places with the most waiting, of ${figure(places.total)}.`,
     exits.rows.length < exits.total &&
-      `Of the ${count(exits.total)} exits between them, ${exits.rows.length} are drawn.`,
+      `Of the ${figure(exits.total)} exits between them, ${exits.rows.length} are drawn.`,
     places.rows.every(({ acquisitions }) => acquisitions === 0) &&
       "No chest's own lock was taken in this game, so all the waiting is in the table of locks.",
   ]

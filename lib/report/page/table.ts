@@ -1,3 +1,4 @@
+import { figure } from '../../text/counts.js';
 import { button, element } from './dom.js';
 
 /** One column of a table. */
@@ -24,7 +25,7 @@ function cellMaker<Row>({ value, format, hasBar }: Column<Row>, rows: readonly R
   return (row) => {
     const content = value(row);
     if (typeof content === 'string') return element('td', { title: content }, content);
-    const cell = element('td', { class: 'figure' }, format?.(content) ?? content.toLocaleString('en-US'));
+    const cell = element('td', { class: 'figure' }, format?.(content) ?? figure(content));
     if (largest > 0) {
       cell.classList.add('share');
       cell.style.setProperty('--share', `${(100 * content) / largest}%`);
@@ -53,7 +54,7 @@ export function table<Row>(
   function fill(): void {
     body.replaceChildren(...sorted.slice(0, shown).map((row) => element('tr', {}, ...makers.map((make) => make(row)))));
     more.hidden = shown >= rows.length;
-    more.textContent = `Show more (${(rows.length - shown).toLocaleString('en-US')} left)`;
+    more.textContent = `Show more (${figure(rows.length - shown)} left)`;
   }
 
   const headings = columns.map(({ title, value }) => {

@@ -1,9 +1,10 @@
 // The sections that are tables.
 import type { Spread, Usage } from '../../sync/profile.js';
+import { figure } from '../../text/counts.js';
 import { duration } from '../duration.js';
 import type { BlameMatrix, Excerpt, GameData, ReportData } from '../html-data.js';
 import { element, note, section } from './dom.js';
-import { count, percent } from './format.js';
+import { percent } from './format.js';
 import { type Column, table } from './table.js';
 
 function spreadColumns(kind: 'wait' | 'hold'): Column<Usage>[] {
@@ -41,7 +42,7 @@ function excerptTable<Row>(
 ): HTMLElement[] {
   if (total === 0) return [note('None.')];
   const cut =
-    rows.length < total ? [note(`This page has the first ${count(rows.length)} of ${count(total)} rows.`)] : [];
+    rows.length < total ? [note(`This page has the first ${figure(rows.length)} of ${figure(total)} rows.`)] : [];
   return [table(label, columns, rows, 10), ...cut];
 }
 
@@ -87,7 +88,7 @@ function matrixTable({ threads: { rows: names, total }, waitMs }: BlameMatrix): 
     made.style.setProperty('--heat', String(timeMs / (most || 1)));
     return made;
   };
-  const some = names.length < total ? ` These are the ${names.length} threads most involved, of ${count(total)}.` : '';
+  const some = names.length < total ? ` These are the ${names.length} threads most involved, of ${figure(total)}.` : '';
   const grid = element(
     'table',
     { class: 'matrix', 'aria-label': 'Waiting, by holder and waiter' },

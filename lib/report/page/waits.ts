@@ -1,10 +1,10 @@
 // The distribution of waits, of all locks or of one.
 import uPlot from 'uplot';
 import type { WaitBucket } from '../../sync/profile.js';
+import { figure } from '../../text/counts.js';
 import { duration, NS_PER_MS } from '../duration.js';
 import { axis, chart, WHOLE_STEPS } from './chart.js';
 import { element, note, section } from './dom.js';
-import { count } from './format.js';
 import { lockPicker } from './lock-picker.js';
 import { table } from './table.js';
 import { colour } from './theme.js';
@@ -55,7 +55,7 @@ function histogram(buckets: readonly WaitBucket[]): ReturnType<typeof chart> {
         { label: 'Length', value: (_plot, x) => (x === null ? '–' : `under ${edge(x + 0.5)}`) },
         {
           label: 'Waits',
-          value: (_plot, waits) => (waits === null ? '–' : count(waits)),
+          value: (_plot, waits) => (waits === null ? '–' : figure(waits)),
           fill: () => colour('wait'),
           width: 0,
           paths: uPlot.paths.bars?.({ size: [0.9] }),
@@ -83,7 +83,7 @@ export function waitsSection(
   function pick(lock: number | undefined): void {
     const shown = lock === undefined ? buckets : bucketsOfLock(buckets, tracks, lock);
     const total = shown.reduce((sum, bucket) => sum + bucket.count, 0);
-    caption.textContent = `Waits${lock === undefined ? '' : ' in the timeline'}: ${count(total)}`;
+    caption.textContent = `Waits${lock === undefined ? '' : ' in the timeline'}: ${figure(total)}`;
     plot.setData([shown.map((_, at) => at + 0.5), shown.map((bucket) => bucket.count)]);
     figures.replaceChildren(
       table(

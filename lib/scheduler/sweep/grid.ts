@@ -1,4 +1,5 @@
 import { checkChoice, checkInteger, checkKeys, InputError } from '../../errors.js';
+import { figure } from '../../text/counts.js';
 import type { WorldDefinition } from '../../world/definition.js';
 import { LIMITS } from '../../world/limits.js';
 import type { Settings, SimulateOptions } from '../options.js';
@@ -81,7 +82,7 @@ export class Grid {
     this.#seeds = checkInteger('seeds', seeds, 1);
     this.#gamesPerSeed = this.cells.reduce((sum, { lineUps }) => sum + lineUps, 0);
     if (seeds * this.#gamesPerSeed > MOST_GAMES) {
-      const [most, asked] = [MOST_GAMES, seeds * this.#gamesPerSeed].map((games) => games.toLocaleString('en'));
+      const [most, asked] = [MOST_GAMES, seeds * this.#gamesPerSeed].map(figure);
       throw new InputError('ERR_LIMIT', `a sweep has at most ${most} games, and this grid has ${asked}`);
     }
     this.#firstSeed = checkInteger('firstSeed', firstSeed, 0, Number.MAX_SAFE_INTEGER - seeds);
