@@ -18,6 +18,11 @@ const BEYOND_NODE = [
   'ERR_MODULE_NOT_FOUND',
 ];
 
+/** What V8 says of an ES module that is compiled as CommonJS, as `.js` files are after `npm init -y`. It has no code. */
+const MODULE_SYNTAX = /^Cannot use .* outside a module|^Unexpected token 'export'/;
+/** Tells that from an ES module with a brace left open, where an `export` is just as unexpected. */
+const COMMONJS_FRAME = /node:internal\/modules\/cjs\//;
+
 /**
  * Turns a module's location into a URL that any thread can import, and refuses a file that isn't there.
  * `role` names the module in errors: "strategy", "rules".
@@ -45,11 +50,18 @@ export async function loadDefaultExport(role: string, href: string): Promise<unk
   try {
     exports = TYPESCRIPT_FILE.test(new URL(href).pathname) ? await importTypeScript(href) : await import(href);
   } catch (thrown) {
-    const { name, message } = toErrorData(thrown);
-    throw invalidModule(role, href, `loading it threw ${name}: ${message.split('\n')[0]}`, thrown);
+    throw invalidModule(role, href, whyNotLoaded(thrown), thrown);
   }
   if (exports.default === undefined) throw invalidModule(role, href, 'it has no default export');
   return exports.default;
+}
+
+function whyNotLoaded(thrown: unknown): string {
+  const { name, message, stack } = toErrorData(thrown);
+  if (name === 'SyntaxError' && MODULE_SYNTAX.test(message) && COMMONJS_FRAME.test(stack ?? '')) {
+    return 'Node took it, or a file that it imports, for CommonJS, but it is an ES module: name it .mjs, or set "type": "module" in package.json';
+  }
+  return `loading it threw ${name}: ${message.split('\n')[0]}`;
 }
 
 /** The error for a user's module that can't serve as `role`. */

@@ -48,6 +48,9 @@ test("a TypeScript strategy's error names its own line", async () => {
 
 test.each([
   [{ 'a.ts': 'export default { move( };' }, /a\.ts: loading it threw SyntaxError/],
+  [{ 'a.js': "import 'node:fs';", 'package.json': '{ "type": "commonjs" }' }, /CommonJS.*\.mjs.*"type": "module"/],
+  [{ 'a.js': 'export default {};', 'package.json': '{ "type": "commonjs" }' }, /CommonJS.*\.mjs.*"type": "module"/],
+  [{ 'a.mjs': 'function open() {\nexport default {};' }, /SyntaxError: Unexpected token 'export'/],
   [{ 'a.js': 'export const move = () => {};' }, /no default export/],
   [{ 'a.js': "import 'no-such-package'; export default {};" }, /no-such-package/],
 ])('a bad module is named, with the cause, on one line: %j', async (files, message) => {
