@@ -23,6 +23,11 @@ export interface PlannedSuite {
   readonly cases: readonly (Case & { readonly id: string })[];
 }
 
+/** The row of a user's lock. The suffix keeps it apart from a built-in row of the same name. */
+export function userRowName(lockName: string): string {
+  return `${lockName} (yours)`;
+}
+
 function matches(id: string, pattern: string): boolean {
   return `/${id}/`.includes(`/${pattern}/`);
 }
@@ -51,7 +56,7 @@ export function planRun(selection: Selection): PlannedSuite[] {
   const cases = plan.flatMap((each) => each.cases);
   const isEntered = (name: string): boolean => cases.some(({ entrants }) => entrants.some((it) => it.name === name));
   checkAllUsed('case', only, (pattern) => cases.some(({ id }) => matches(id, pattern)));
-  checkAllUsed('row', rows, isEntered);
+  checkAllUsed('row', rows, (name) => isEntered(name) || userRowName(name) === userLock?.name);
   if (userLock && !isEntered(userLock.name)) {
     throw new InputError('ERR_INVALID_OPTION', 'no case of this run takes --lock: those of locks and game/robots do');
   }

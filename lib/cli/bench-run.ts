@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import type { Choices } from '../../bench/harness/case.js';
-import { type PlannedSuite, planRun, type Selection } from '../../bench/plan.js';
+import { type PlannedSuite, planRun, type Selection, userRowName } from '../../bench/plan.js';
 import { compareResults, renderComparison } from '../../bench/report/compare.js';
 import { renderCase, renderHeader } from '../../bench/report/table.js';
 import type { BenchResult } from '../../bench/result.js';
@@ -24,8 +24,7 @@ export interface BenchFlags extends FileFlags, Omit<Selection, 'suites' | 'userL
 async function openUserLock(file: string): Promise<Choices['userLock']> {
   const href = moduleUrl('lock', file);
   const { name } = await loadLock(href);
-  // The suffix keeps it apart from a built-in row of the same name.
-  return { href, name: `${name || basename(file)} (yours)` };
+  return { href, name: userRowName(name || basename(file)) };
 }
 
 function list(plan: readonly PlannedSuite[], asJson: boolean | undefined): void {

@@ -8,9 +8,9 @@ const DEFAULT_DURATION_MS = 30;
 const DEFAULT_ROUNDS = 5;
 const MOST_WORK_NS = 1_000_000;
 
-/** Adds to the words of earlier uses of the flag. A comma before a digit group, as in `1,000 places`, is no break. */
+/** Adds to the words of earlier uses of the flag. A comma within a number, as in `1,000 places`, is no break. */
 function words(text: string, earlier: readonly string[] = []): string[] {
-  return [...earlier, ...text.split(/,(?!\d{3}\b)/).map((word) => word.trim())];
+  return [...earlier, ...text.split(/(?<!\d),|,(?!\d{3}[ ,])/).map((word) => word.trim())];
 }
 
 function threadCounts(text: string): number[] {
@@ -49,7 +49,7 @@ export function addBenchCommand(program: Command): void {
       [
         '\nExamples:',
         '  chestlock bench locks --only uncontended',
-        '  chestlock bench locks --lock my-lock.js --html curves.html',
+        '  chestlock bench locks --lock my-lock.mjs --html curves.html',
         '  chestlock bench --compare old.json --save new.json',
       ].join('\n'),
     )

@@ -57,8 +57,15 @@ describe('chestlock bench', () => {
     const planned = (flags) => idsOf(planRun({ suites: [], ...flags }).flatMap(({ cases }) => cases));
     expect(planned({}).filter((id) => /^scale|locks.*8$/.test(id))).toEqual([]);
     expect(planned({ full: true })).toEqual(expect.arrayContaining(['scale/crowd', 'locks/long/8']));
-    const listed = await casesOf('--list --threads 3,1 --work 5,6 --only 5-6/3,crowd');
-    expect(idsOf(listed)).toEqual(['locks/5-6/3', 'scale/crowd']);
+    const listed = await casesOf('--list --threads 3,1 --work 500,6 --only crowd,500-6/3');
+    expect(idsOf(listed)).toEqual(['locks/500-6/3', 'scale/crowd']);
+  });
+
+  test("--rows takes a user's lock by its bare name", () => {
+    const userLock = { href: 'file:///mine.mjs', name: 'mine (yours)' };
+    const plan = (rows) => planRun({ suites: ['locks'], only: ['uncontended'], rows, userLock });
+    expect(plan(['mine'])[0].cases[0].entrants.map(({ name }) => name)).toEqual(['mine (yours)']);
+    expect(() => plan(['mien'])).toThrow('no row of this run is called "mien"');
   });
 
   test("a user's lock joins in, its name stays text everywhere, and the result can be compared", async () => {
