@@ -1,5 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
+import { moduleOf } from '../games.js';
 import { chestlock } from './chestlock.js';
 
 const cwd = fileURLToPath(new URL('../..', import.meta.url));
@@ -24,6 +25,13 @@ test('--lock checks a lock, and --json prints the outcome', async () => {
   const { code, stdout } = await run('--lock', 'examples/scenarios/forgetful-lock.js', '--json');
   expect(code).toBe(1);
   expect(JSON.parse(stdout)).toMatchObject({ format: 1, status: 'failed', failure: { kind: 'deadlock' } });
+});
+
+test('what a scenario logs stays out of the JSON', async () => {
+  const noisy = moduleOf("{ setup: () => console.log('setting up'), threads: { ada: () => console.log('running') } }");
+  const { stdout, stderr } = await run(noisy, '--max-schedules', '1', '--json');
+  expect(JSON.parse(stdout).status).toBe('passed');
+  expect(new Set(stderr.trim().split('\n'))).toEqual(new Set(['setting up', 'running']));
 });
 
 test('it needs exactly one module', async () => {

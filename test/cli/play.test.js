@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { describe, expect, test } from 'vitest';
-import { robot } from '../games.js';
+import { moduleOf, robot } from '../games.js';
 import { chestlock, start } from './chestlock.js';
 
 const example = (path) => fileURLToPath(new URL(`../../examples/${path}`, import.meta.url));
@@ -23,6 +23,12 @@ test('robots play, and the result list comes winner first', async () => {
   expect([code, stderr, money.length]).toEqual([0, '', 4]);
   expect(money).toEqual(money.toSorted((a, b) => b - a));
   expect(stdout).toMatch(/40 moves on 4 threads.*\nAudit: clean/);
+});
+
+test('what a strategy logs stays out of the JSON', async () => {
+  const noisy = moduleOf("(console.log('loading'), { move() { console.log('moving'); } })");
+  const { totalMoves, stderr } = await playJson(['--player', `Ada=${noisy}`, '--moves', '1']);
+  expect([totalMoves, stderr]).toEqual([1, expect.stringMatching(/loading\n.*moving\n/s)]);
 });
 
 describe('the four classic versions', () => {

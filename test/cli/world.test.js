@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { moduleOf } from '../games.js';
 import { chestlock, scratchFolder } from './chestlock.js';
 
 function folderWith(rooms) {
@@ -18,6 +19,11 @@ test('it lists the bundled world, with totals that agree with its JSON', async (
   );
   for (const { name } of [...places, ...people, ...puzzles, ...places.flatMap(({ items }) => items)])
     expect(list.stdout).toContain(name);
+});
+
+test('what a rules module logs stays out of the JSON', async () => {
+  const { stdout, stderr } = await chestlock(['world', '--json', '--rules', moduleOf("(console.log('loading'), {})")]);
+  expect([JSON.parse(stdout).places.length > 0, stderr]).toEqual([true, 'loading\n']);
 });
 
 test('a written world loads as the same world, and is never overwritten by another', async () => {
