@@ -3,6 +3,7 @@ import { checkInteger, checkKeys } from '../errors.js';
 import type { LockProfile, Profile, ThreadProfile, Usage } from '../sync/profile.js';
 import { counted, figure } from '../text/counts.js';
 import { plainLine } from '../text/plain-text.js';
+import { wrap } from '../text/wrap.js';
 import { type Column, renderColumns } from './columns.js';
 import { duration } from './duration.js';
 import { type ReportSource, readSource } from './trace-source.js';
@@ -19,8 +20,8 @@ const WIDE = 132;
 /** Options for `renderProfile`. */
 export interface ProfileTableOptions {
   /**
-   * The columns to fit the tables into, such as `process.stdout.columns`. Names are cut, and below 132 medians, 99th
-   * percentiles and longest holds are left out. The default, and 0, set no limit.
+   * The columns to fit the tables into, such as `process.stdout.columns`. Names are cut, sentences are wrapped, and
+   * below 132 medians, 99th percentiles and longest holds are left out. The default, and 0, set no limit.
    */
   readonly width?: number | undefined;
 }
@@ -123,8 +124,9 @@ function table<Row>(
 
 /** The lines of `renderProfile`, squeezed to a terminal's width if there is one. */
 export function profileTable(profile: Profile, maxWidth?: number): string[] {
-  const sentence = plainLine(bottleneckOf(profile));
-  if (profile.locks.length === 0) return [sentence];
+  const wrapped = (sentence: string): string[] => wrap(sentence, maxWidth).split('\n');
+  const verdict = wrapped(plainLine(bottleneckOf(profile)));
+  if (profile.locks.length === 0) return verdict;
   const usage = usageColumns((maxWidth ?? WIDE) >= WIDE);
   const lockColumns: Column<LockProfile>[] = [
     { title: 'Lock', cell: ({ name }) => name },
@@ -140,8 +142,8 @@ export function profileTable(profile: Profile, maxWidth?: number): string[] {
   return [
     ...table('lock', lockColumns, profile.locks, LOCKS_SHOWN, maxWidth),
     ...table('thread', threadColumns, threads, THREADS_SHOWN, maxWidth),
-    ...notes(profile),
-    sentence,
+    ...notes(profile).flatMap(wrapped),
+    ...verdict,
   ];
 }
 
