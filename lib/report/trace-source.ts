@@ -2,15 +2,11 @@
 import { describeValue, InputError } from '../errors.js';
 import type { GameResult } from '../scheduler/result.js';
 import type { Profile } from '../sync/profile.js';
+import { findMisfit, isObject, number, type Shape, text } from '../text/json-shape.js';
 
 /** A profile, or the result of a game that was profiled. */
 export type ReportSource = Profile | GameResult;
 
-/** A test of a value, a list of one shape, or an object's fields. Only the fields that are read are listed. */
-type Shape = ((value: unknown) => boolean) | readonly [Shape] | { readonly [field: string]: Shape };
-
-const text = (value: unknown): boolean => typeof value === 'string';
-const number = Number.isFinite;
 const SPREAD = { medianMs: number, p99Ms: number, longestMs: number };
 const USAGE = {
   acquisitions: number,
@@ -48,26 +44,6 @@ const GAME: Shape = {
   standings: [{ rank: number, name: text, threadId: number, moves: number, money: number, items: [{ name: text }] }],
   world: { places: [{ id: text, name: text, exits: [{ verb: text, to: text }] }] },
 };
-
-function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null;
-}
-
-/** The path to the first part of `value` that doesn't fit, if there is one. */
-function findMisfit(value: unknown, shape: Shape): string | undefined {
-  if (typeof shape === 'function') return shape(value) ? undefined : '';
-  if (Array.isArray(shape)) {
-    if (!Array.isArray(value)) return '';
-    const index = value.findIndex((entry) => findMisfit(entry, shape[0]) !== undefined);
-    return index < 0 ? undefined : `[${index}]${findMisfit(value[index], shape[0])}`;
-  }
-  if (!isObject(value)) return '';
-  for (const field in shape) {
-    const path = findMisfit(value[field], (shape as Record<string, Shape>)[field] as Shape);
-    if (path !== undefined) return `.${field}${path}`;
-  }
-  return undefined;
-}
 
 function refuse(message: string): never {
   throw new InputError('ERR_INVALID_PROFILE', message);
