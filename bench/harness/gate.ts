@@ -1,4 +1,5 @@
 // The start line and the clock of a run. They use bare Atomics, so that the code under test is warmed by nothing else.
+import { clock } from '../../lib/threads/clock.js';
 
 /** One word: how many threads have arrived. It serves one run. */
 export type Gate = Int32Array;
@@ -13,10 +14,6 @@ export function newGate(): Gate {
   return new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
 }
 
-function clockMs(): number {
-  return Number(process.hrtime.bigint()) / 1e6;
-}
-
 /** Waits until all `threads` have arrived, and then times `work`. */
 export async function timeFromGate<Result extends object>(
   gate: Gate,
@@ -26,9 +23,9 @@ export async function timeFromGate<Result extends object>(
   let arrived = Atomics.add(gate, 0, 1) + 1;
   if (arrived === threads) Atomics.notify(gate, 0);
   for (; arrived < threads; arrived = Atomics.load(gate, 0)) Atomics.wait(gate, 0, arrived);
-  const startMs = clockMs();
+  const startMs = clock();
   const result = await work();
-  const endMs = clockMs();
+  const endMs = clock();
   return { ...result, startMs, endMs };
 }
 

@@ -6,26 +6,36 @@ import type { Case, Entrant } from '../harness/case.js';
 import { speedRatio } from '../harness/formulas.js';
 
 const WINGS = ['EAST', 'WEST'];
+const RUN = 256;
 /** A large world takes long to fill a thread's caches, so its samples are this many times the usual length. */
 const STRETCH = 10;
 /** The crowd's games have this many moves in all for each millisecond of the usual sample. */
 const MOVES_PER_MS = 100_000;
 const WARM_UP_GAMES = 5;
 
+/**
+ * Copies records for each wing. A thread keeps the views of only the first records, so the wings alternate, and neither is
+ * the quicker to play in. They do so in long runs, so that they share next to no cache line.
+ */
+function forBothWings<Part>(records: readonly Part[], copy: (record: Part, wing: string) => Part): Part[] {
+  const runs = Array.from({ length: Math.ceil(records.length / RUN) }, (_, run) =>
+    records.slice(run * RUN, (run + 1) * RUN),
+  );
+  return runs.flatMap((run) => WINGS.flatMap((wing) => run.map((record) => copy(record, wing))));
+}
+
 /** A hall, with a one-way exit to each of two copies of one world. */
 function twinWorld(size: number): WorldDefinition {
   const { places, items = [] } = generateWorld({ places: size });
   const hall = { id: 'hall', exits: WINGS.map((wing) => ({ verb: wing, to: `${wing}${places[0]?.id}` })) };
-  const wings = WINGS.flatMap((wing) =>
-    places.map(({ id, exits = [], ...place }) => ({
-      ...place,
-      id: wing + id,
-      exits: exits.map(({ verb, to }) => ({ verb, to: wing + to })),
-    })),
-  );
+  const twins = forBothWings(places, ({ id, exits = [], ...place }, wing) => ({
+    ...place,
+    id: wing + id,
+    exits: exits.map(({ verb, to }) => ({ verb, to: wing + to })),
+  }));
   return {
-    places: [hall, ...wings],
-    items: WINGS.flatMap((wing) => items.map(({ id: _, place, ...item }) => ({ ...item, place: wing + place }))),
+    places: [hall, ...twins],
+    items: forBothWings(items, ({ id: _, place, ...item }, wing) => ({ ...item, place: wing + place })),
   };
 }
 

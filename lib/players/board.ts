@@ -1,6 +1,7 @@
 // The state of a game that isn't the world's: its phase, whose turn it is, and a record for each seat and player.
 // A seat is one thread's share of the players. All of this is in shared memory, so a player outlives a thread.
 import { SeededRandom } from '../random.js';
+import { clock } from '../threads/clock.js';
 
 const enum GameWord {
   /** A `Phase`. Sleeping threads wait on it, so that a stop wakes them. */
@@ -74,11 +75,6 @@ export const enum Activity {
 
 /** In place of a player's index: the main thread is to choose, or the game is over. */
 export const NOBODY = -1;
-
-/** Milliseconds, comparable between threads. */
-export function clock(): number {
-  return Number(process.hrtime.bigint()) / 1e6;
-}
 
 export interface BoardHandle {
   readonly buffer: SharedArrayBuffer;

@@ -1,10 +1,11 @@
 // Opening and closing the chest of a player's place.
 import { ChestlockError } from '../errors.js';
+import { clock } from '../threads/clock.js';
 import type { DealOutcome, Hunter, ItemOutcome } from '../world/hunter.js';
 import { HolderWord } from '../world/layout.js';
 import type { Store } from '../world/store.js';
 import type { Item } from '../world/views.js';
-import { Activity, clock } from './board.js';
+import { Activity } from './board.js';
 import type { Narrator } from './narrator.js';
 import type { Chest } from './strategy.js';
 import type { Surroundings } from './surroundings.js';

@@ -1,9 +1,10 @@
 import { toErrorData } from '../errors.js';
 import type { SeededRandom } from '../random.js';
+import { clock } from '../threads/clock.js';
 import type { Engine } from '../world/engine.js';
 import { Hunter } from '../world/hunter.js';
 import { personAt } from '../world/layout.js';
-import { Activity, clock, Status } from './board.js';
+import { Activity, Status } from './board.js';
 import { ADVENTURER, type Host, type SeatedPlayer } from './seat-task.js';
 import type { Strategy } from './strategy.js';
 import type { Surroundings } from './surroundings.js';

@@ -1,10 +1,11 @@
 import { MessageChannel } from 'node:worker_threads';
 import { type Endpoint, expose } from 'comlink';
 import { ChestlockError, type ErrorData, fromErrorData, toErrorData } from '../errors.js';
-import { clock, NOBODY, Status } from '../players/board.js';
+import { NOBODY, Status } from '../players/board.js';
 import { ADVENTURER, type Host, type SeatedPlayer, type SeatResult, type SeatTask } from '../players/seat-task.js';
 import { settleTurn } from '../players/turn-order.js';
 import type { TerminalServer } from '../terminal/terminal-server.js';
+import { clock } from '../threads/clock.js';
 import type { Lane, Task, TaskEnd } from '../threads/lane.js';
 import { invalidModule } from '../threads/load-module.js';
 import type { Stage } from './stage.js';

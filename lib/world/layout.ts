@@ -40,20 +40,23 @@ export const enum HolderWord {
   name,
 }
 
-/** A place. All its own fields are fixed. */
+/**
+ * A place. All its own fields are fixed. Those that a move reads come first, as an item's do: a large buffer tends to start
+ * 16 bytes into a cache line, which puts a record's last four words in the next one.
+ */
 export const enum PlaceWord {
-  id = 8,
-  description,
-  kind,
   /** Its exits are consecutive records. */
-  firstExit,
+  firstExit = 8,
   exitCount,
-  /** The head of a chain through `PuzzleWord.next`. */
-  firstPuzzle,
   /** 1 if every exit can always be used and has a verb of its own. */
   hasPlainExits,
   /** 1 if any exit is FORCED. */
   hasForcedExits,
+  id,
+  description,
+  kind,
+  /** The head of a chain through `PuzzleWord.next`. */
+  firstPuzzle,
   size,
 }
 
