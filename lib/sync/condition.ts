@@ -1,7 +1,8 @@
 import { checkKeys, LockError } from '../errors.js';
 import { takePlain } from './arena.js';
+import type { Suspects } from './guarded-holds.js';
 import { type Handle, openHandle, type Site, siteOf, toHandle } from './handle.js';
-import { checkLock, type GuardedHold, type Lock, type LockOptions, lostLocks } from './lock.js';
+import { checkLock, type Lock, type LockOptions, lostLocks } from './lock.js';
 import {
   checkWaitOptions,
   type LocalOptions,
@@ -63,7 +64,7 @@ export class Condition extends Primitive {
       } catch (error) {
         throwLost(lock, hold, error);
       }
-      lock.guarded = hold;
+      lock.guards.regain(hold);
     }
   }
 
@@ -81,7 +82,7 @@ export class Condition extends Primitive {
       await wait.runAsync(this.#awaitNotice(wait, FOR_TASKS, seen), options?.signal, this.#line, whenLate);
     } finally {
       await lock.lockAsync({ recover: options?.recover }).catch((error) => throwLost(lock, hold, error));
-      lock.guarded = hold;
+      lock.guards.regain(hold);
     }
   }
 
@@ -103,12 +104,10 @@ export class Condition extends Primitive {
   }
 
   /** Sets the caller's guard aside, since other tasks may take the lock during the wait. */
-  #takeHold(lock: Lock): GuardedHold | undefined {
+  #takeHold(lock: Lock): Suspects {
     checkLock(lock);
     if (!lock.isHeld) throw new LockError('ERR_NOT_OWNER', `waiting on ${this.label} needs ${lock.label} to be held`);
-    const hold = lock.guarded;
-    lock.guarded = undefined;
-    return hold;
+    return lock.guards.setAside();
   }
 
   #readAndUnlock(lock: Lock, counter: number): number {
@@ -125,8 +124,8 @@ export class Condition extends Primitive {
   }
 }
 
-function throwLost(lock: Lock, hold: GuardedHold | undefined, error: unknown): never {
-  if (hold) hold.isLost = true;
+function throwLost(lock: Lock, hold: Suspects, error: unknown): never {
+  lock.guards.lose(hold);
   if (typeof error === 'object' && error !== null) lostLocks.set(error, lock);
   throw error;
 }

@@ -1,4 +1,5 @@
 import { describeValue, InputError, LockError } from '../errors.js';
+import { GuardedHolds } from './guarded-holds.js';
 import type { Site } from './handle.js';
 import { describeThread, homeThreads, nodeThreadIdOf } from './home.js';
 import { beginTaking, noteHeld } from './lock-order.js';
@@ -55,23 +56,17 @@ export function checksOrder({ checkOrder = CHECKS_ORDER_BY_DEFAULT }: OrderOptio
 /** @internal Errors with which a `Condition` failed to take back a lock, which `withLock` then must not release. */
 export const lostLocks = new WeakMap<object, Lock>();
 
-/** @internal A guard's hold of a lock. A `Condition` that fails to take the lock back marks it as lost. */
-export interface GuardedHold {
-  isLost: boolean;
-}
-
 /** The ways to take a `Mutex`, or either side of an `RwLock`. A lock is owned by a thread, not by an object or task. */
 export abstract class Lock extends Primitive {
   /** @internal */
   readonly raw: RawMutex;
   /** @internal */
   readonly checksOrder: boolean;
-  /** @internal The current hold, if a guard has it. */
-  guarded: GuardedHold | undefined;
   /** Saves two loads in each lock and unlock, which would show. */
   readonly #usesHomeTable: boolean = false;
   #line: TaskLine | undefined;
   #madeProbe: Probe | undefined;
+  #madeGuards: GuardedHolds | undefined;
 
   /** @internal */
   constructor(kind: string, site: Site, options: OrderOptions, createRaw: (lock: Lock) => RawMutex) {
@@ -213,14 +208,19 @@ export abstract class Lock extends Primitive {
     return createGuard(this.guardHold());
   }
 
-  /** @internal Gives the function that ends the hold just begun. A lost hold needs no end: another task may have the lock. */
+  /** @internal Gives the function that ends the hold just begun. */
   guardHold(): () => void {
-    const hold: GuardedHold = { isLost: false };
-    this.guarded = hold;
+    const { guards } = this;
+    const guard = guards.begin();
     return () => {
-      if (this.guarded === hold) this.guarded = undefined;
-      if (!hold.isLost) this.unlock();
+      if (guards.end(guard)) this.unlock();
     };
+  }
+
+  /** @internal */
+  get guards(): GuardedHolds {
+    this.#madeGuards ??= new GuardedHolds(this.isShared);
+    return this.#madeGuards;
   }
 
   /** @internal */

@@ -1,4 +1,4 @@
-import { Condition, lockAllAsync, Mutex } from 'chestlock/sync';
+import { Condition, lockAllAsync, Mutex, RwLock } from 'chestlock/sync';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { codeOf, killAll, sharedWords, spawn, spawnMany } from './fixtures/spawn.js';
 
@@ -86,6 +86,61 @@ test("lockAll's guard releases the other locks after a wait has lost one", async
   await expect(condition.waitAsync(locks[1])).rejects.toMatchObject({ code: 'ERR_OWNER_DIED' });
   guard.release();
   expect(locks.map(({ isHeld }) => isHeld)).toEqual([false, false, false]);
+});
+
+function writeNotifyAndDie(lock, condition) {
+  spawn(
+    ({ RwLock, Condition }, [lock, condition]) => {
+      RwLock.from(lock).write.lock();
+      Condition.from(condition).notifyAll();
+    },
+    [lock.handle, condition.handle],
+  );
+}
+
+test("a reader's guard whose hold is lost leaves a later reader's alone, though another overlapped it", async () => {
+  const lock = new RwLock();
+  const condition = new Condition();
+  const guard = await lock.read.guardAsync();
+  (await lock.read.guardAsync()).release();
+  writeNotifyAndDie(lock, condition);
+  await expect(condition.waitAsync(lock.read)).rejects.toMatchObject({ code: 'ERR_OWNER_DIED' });
+  await lock.read.lockAsync({ recover() {} });
+  guard.release();
+  expect(lock.read.isHeld).toBe(true);
+});
+
+test("each of several guarded readers that wait hears of the writer's death", async () => {
+  const lock = new RwLock();
+  const condition = new Condition();
+  const read = async () => {
+    const guard = await lock.read.guardAsync();
+    await null; // so that all hold the lock before one waits
+    await condition.waitAsync(lock.read).finally(guard.release);
+  };
+  const readers = [read(), read(), read()].map((reader) => reader.catch(({ code }) => code));
+  writeNotifyAndDie(lock, condition);
+  expect(await Promise.all(readers)).toEqual(Array(3).fill('ERR_OWNER_DIED'));
+  (await lock.read.guardAsync({ recover() {} })).release();
+  expect(lock.read.isHeld).toBe(false);
+});
+
+test("a reader's lost guard that is never released costs no later guard its release", async () => {
+  const lock = new RwLock();
+  const condition = new Condition();
+  await lock.read.guardAsync();
+  writeNotifyAndDie(lock, condition);
+  await expect(condition.waitAsync(lock.read)).rejects.toMatchObject({ code: 'ERR_OWNER_DIED' });
+  (await lock.read.guardAsync({ recover() {} })).release();
+  expect(lock.read.isHeld).toBe(false);
+});
+
+test('a frozen lock can be guarded and waited with, and a guard still reports a hold that was given away', async () => {
+  const mutex = Object.freeze(new Mutex());
+  const guard = await mutex.guardAsync();
+  await expect(new Condition().waitAsync(mutex, { timeoutMs: 0 })).rejects.toMatchObject({ code: 'ERR_LOCK_TIMEOUT' });
+  mutex.unlock();
+  expect(codeOf(guard.release)).toBe('ERR_NOT_OWNER');
 });
 
 test('of many waiting tasks only one watches shared memory, and each still hears its abort or notice', async () => {
