@@ -61,5 +61,6 @@ if (isMainThread) {
 
   const form = process.argv.includes('--fixed') ? 'fixed' : 'broken';
   const { profile } = await play({ ...game, profile: true }, { broken, fixed }[form]);
-  console.log(`\nA profile of one more game, in the ${form} form:\n\n${renderProfile(profile)}`);
+  console.log(`\nA profile of one more game, in the ${form} form:\n`);
+  console.log(renderProfile(profile, { width: process.stdout.columns }));
 }
