@@ -32,9 +32,20 @@ export function moduleUrl(role: string, location: ModuleLocation): string {
     throw invalidOption(role, "a module's URL or path", location);
   }
   const isUrl = location instanceof URL || /^(file|data):/.test(location);
-  const href = isUrl ? new URL(location).href : pathToFileURL(resolve(location)).href;
+  const href = isUrl ? checkUrl(role, location) : pathToFileURL(resolve(location)).href;
   if (href.startsWith('file:') && !isFile(href)) throw invalidModule(role, href, 'there is no such file');
   return href;
+}
+
+/** Refuses a `file:` URL that stands for no path. In `file://robots/bo.js`, for one, `robots` is a host. */
+function checkUrl(role: string, location: ModuleLocation): string {
+  try {
+    const url = new URL(location);
+    if (url.protocol === 'file:') fileURLToPath(url);
+    return url.href;
+  } catch {
+    throw invalidOption(role, 'a path or a file: URL of this machine', String(location));
+  }
 }
 
 /** For an option that is one of some `names` or else a module: gives the name, or the module's URL. */

@@ -59,7 +59,10 @@ export async function loadWorld(
 
 /** A path or a `file:` URL as a path. */
 export function toPath(path: unknown): string {
-  if (typeof path === 'string' && path !== '') return path.startsWith('file://') ? toPath(new URL(path)) : path;
-  if (path instanceof URL && path.protocol === 'file:') return fileURLToPath(path);
-  throw invalidOption("a world's path", 'a string or a file: URL', path);
+  if (typeof path === 'string' && path !== '' && !path.startsWith('file://')) return path;
+  try {
+    return fileURLToPath(path as string | URL);
+  } catch {
+    throw invalidOption("a world's path", 'a string or a file: URL of this machine', path);
+  }
 }

@@ -1,4 +1,4 @@
-/** The smallest pieces of the text formats, which the readers and the writer must agree on. */
+// The smallest pieces of the text formats, which the readers and the writer must agree on.
 
 /** The pattern of an escape: a backslash and a JSON string, which stands for exactly that string, wherever it is. */
 export const ESCAPE = String.raw`\\"[^"\\]*(?:\\.[^"\\]*)*"`;

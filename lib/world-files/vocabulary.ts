@@ -1,4 +1,4 @@
-/** The words of generated worlds. */
+// The words of generated worlds.
 
 const words = (text: string): string[] => text.trim().split(/\s+/);
 

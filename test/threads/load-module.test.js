@@ -1,6 +1,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { loadWorld } from 'chestlock';
 import { afterAll, expect, test } from 'vitest';
 import { gamesOnOnePool } from '../games.js';
 
@@ -37,6 +38,12 @@ test.each([
   ]),
 ])('a strategy loads from %s', async (_, files) => {
   expect((await playFiles(files)).said).toBe('hi\n');
+});
+
+test.each(['file://robots/bo.js', 'file://[/bo.js'])('%s, which stands for no path, is bad input', async (url) => {
+  const refusal = { code: 'ERR_INVALID_OPTION', message: expect.stringContaining(url) };
+  await expect(play({ players: [{ name: 'Ada', strategy: url }] })).rejects.toMatchObject(refusal);
+  await expect(loadWorld(url)).rejects.toMatchObject(refusal);
 });
 
 test("a TypeScript strategy's error names its own line", async () => {
