@@ -40,9 +40,8 @@ test('under a later version number, only a sweep under turns keeps its id', asyn
   const later = scratchFolder();
   const identity = 'dist/lib/scheduler/sweep/identity.js';
   const root = fileURLToPath(new URL('../..', import.meta.url));
-  const modules = ['errors.js', 'threads', 'scheduler/sweep/game.js'].map((name) => `dist/lib/${name}`);
-  cpSync(join(root, identity), join(later, identity));
-  for (const name of modules) symlinkSync(join(root, name), join(later, name));
+  cpSync(join(root, 'dist/lib'), join(later, 'dist/lib'), { recursive: true, filter: (path) => !path.endsWith('.ts') });
+  symlinkSync(join(root, 'node_modules'), join(later, 'node_modules'));
   writeFileSync(join(later, 'package.json'), '{ "type": "module", "version": "99.0.0" }');
   const [now, then] = await Promise.all([root, later].map((folder) => import(join(folder, identity))));
   const keepsId = (schedule) => now.identify(schedule, {}) === then.identify(schedule, {});
