@@ -5,8 +5,8 @@ import type { DealOutcome, Hunter, ItemOutcome } from '../world/hunter.js';
 import { HolderWord } from '../world/layout.js';
 import type { Store } from '../world/store.js';
 import type { Item } from '../world/views.js';
-import { Activity } from './board.js';
 import type { Narrator } from './narrator.js';
+import { Activity } from './seat-record.js';
 import type { Chest } from './strategy.js';
 import type { Surroundings } from './surroundings.js';
 

@@ -4,7 +4,7 @@ import { connect, type Engine } from '../world/engine.js';
 import { openLocks, type WorldLocks } from '../world/locks.js';
 import { Store } from '../world/store.js';
 import { UserLocks } from '../world/user-locks.js';
-import { Activity, type SeatRecord } from './board.js';
+import { Activity, type SeatRecord } from './seat-record.js';
 import type { GameHandle } from './seat-task.js';
 import { SeededLocks, type SeededSeat, SeededStore } from './seeded-play.js';
 

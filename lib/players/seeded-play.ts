@@ -4,7 +4,7 @@ import { joinBaton, type Seat, type SeededBatonHandle } from '../baton/seeded.js
 import { asOneWait } from '../sync/profile-probe.js';
 import type { WorldLocks } from '../world/locks.js';
 import { Store } from '../world/store.js';
-import { Activity, type SeatRecord } from './board.js';
+import { Activity, type SeatRecord } from './seat-record.js';
 import type { GameHandle } from './seat-task.js';
 
 /** A seat's place on the baton. Until `join`, and after `leave`, its points do nothing. */

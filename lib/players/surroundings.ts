@@ -1,4 +1,5 @@
-import type { Board, SeatRecord } from './board.js';
+import type { Board } from './board.js';
+import type { SeatRecord } from './seat-record.js';
 import type { PlaySettings } from './seat-task.js';
 import type { SharedTerminal } from './shared-terminal.js';
 

@@ -1,6 +1,7 @@
 // Who moves next. Under `turns`, threads hand the turn straight to one another through the board.
-import { Activity, type Board, NOBODY, type SeatRecord, Status } from './board.js';
+import { type Board, Status } from './board.js';
 import type { Player } from './player.js';
+import { Activity, NOBODY, type SeatRecord } from './seat-record.js';
 
 /** A seat's view of the schedule. */
 export interface TurnOrder {

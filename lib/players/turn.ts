@@ -89,7 +89,7 @@ export class LiveTurn implements Turn {
   }
 
   get backpack(): readonly Item[] {
-    return this.hunter.backpack;
+    return this.hunter.backpack.items();
   }
 
   get slots(): number {

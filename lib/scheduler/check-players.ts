@@ -8,7 +8,7 @@ import type { PlayerOptions, Settings } from './options.js';
 const LONGEST_NAME = 200;
 
 /** Throws `ERR_LIMIT` if a game can't have that many players. */
-export function checkPlayerCount(count: number): void {
+function checkPlayerCount(count: number): void {
   if (count <= LIMITS.people) return;
   throw new InputError('ERR_LIMIT', `a game has at most ${figure(LIMITS.people)} players, not ${count}`);
 }

@@ -11,9 +11,9 @@ import { LOCK_MODES } from '../world/locks.js';
 import { checkPlayers } from './check-players.js';
 import type { ScheduleName, Settings, SimulateOptions } from './options.js';
 
-export const DEFAULT_MOVES = 10;
-export const DEFAULT_SLOTS = 5;
-export const DEFAULT_MOVE_TIMEOUT_MS = 10_000;
+const DEFAULT_MOVES = 10;
+const DEFAULT_SLOTS = 5;
+const DEFAULT_MOVE_TIMEOUT_MS = 10_000;
 export const SCHEDULES: readonly ScheduleName[] = ['free', 'turns', 'seeded'];
 
 /** Robots would finish before a human had read one line. At this pace, and telling their moves, the two really meet. */

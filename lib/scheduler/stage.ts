@@ -1,6 +1,7 @@
 // Everything that a game needs in shared memory, made on the main thread and given back when it ends.
 import { SeededBaton } from '../baton/seeded.js';
-import { Board, NOBODY } from '../players/board.js';
+import { Board } from '../players/board.js';
+import { NOBODY } from '../players/seat-record.js';
 import { ADVENTURER, type GameHandle, type SeatedPlayer } from '../players/seat-task.js';
 import { openGameLocks } from '../players/seat-world.js';
 import { Mutex } from '../sync/index.js';

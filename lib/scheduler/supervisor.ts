@@ -1,7 +1,8 @@
 import { MessageChannel } from 'node:worker_threads';
 import { type Endpoint, expose } from 'comlink';
 import { ChestlockError, type ErrorData, fromErrorData, toErrorData } from '../errors.js';
-import { NOBODY, Status } from '../players/board.js';
+import { Status } from '../players/board.js';
+import { NOBODY } from '../players/seat-record.js';
 import { ADVENTURER, type Host, type SeatedPlayer, type SeatResult, type SeatTask } from '../players/seat-task.js';
 import { settleTurn } from '../players/turn-order.js';
 import type { TerminalServer } from '../terminal/terminal-server.js';

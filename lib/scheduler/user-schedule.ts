@@ -1,5 +1,6 @@
 import { describeValue, InputError } from '../errors.js';
-import { type Board, NOBODY, Status } from '../players/board.js';
+import { type Board, Status } from '../players/board.js';
+import { NOBODY } from '../players/seat-record.js';
 import type { Schedule } from './options.js';
 
 const TURNS_BETWEEN_BREATHS = 256;

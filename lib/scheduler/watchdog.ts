@@ -1,4 +1,5 @@
-import { Activity, type Board, type SeatRecord } from '../players/board.js';
+import type { Board } from '../players/board.js';
+import { Activity, type SeatRecord } from '../players/seat-record.js';
 
 /** The longest time between two looks. */
 const TICK_MS = 50;

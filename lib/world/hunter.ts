@@ -1,5 +1,6 @@
 import { describeValue } from '../errors.js';
 import type { Random } from '../random.js';
+import { Backpack } from './backpack.js';
 import type { Engine } from './engine.js';
 import { chooseExit, forcedRoute, isExitOf, movePerson, usableExits } from './exits.js';
 import { ExitWord, HolderWord, ItemWord, NONE, OUTSIDE, PersonWord, PlaceWord } from './layout.js';
@@ -8,7 +9,7 @@ import { mint, moneyOf } from './money.js';
 import { DONE, type Outcome, type Refusal, refuse } from './refusal.js';
 import type { Store } from './store.js';
 import { type Parties, type Transaction, transact } from './transaction.js';
-import { type Exit, emptySlots, type Item, type Views } from './views.js';
+import type { Exit, Item, Views } from './views.js';
 
 /** An action that took or gave up an item. */
 export type ItemOutcome = Outcome<{ readonly item: Item }>;
@@ -21,9 +22,6 @@ const enum Did {
   sale = 2,
   leave = 4,
 }
-
-/** Room for this many carried items is made at once: growing an array is a surprise to compiled code. */
-const USUAL_LOAD = 16;
 
 const LEFT = Object.freeze(refuse('this move is over: you have left'));
 const TOOK = Object.freeze(refuse('you can take only one item in a move'));
@@ -47,19 +45,13 @@ export class Hunter {
   readonly engine: Engine;
   readonly person: number;
   readonly slots: number;
+  readonly backpack: Backpack;
   private readonly store: Store;
   private readonly views: Views;
   /** The index of the person's lock. */
   private readonly lock: number;
   private readonly random: Random;
   private did = 0;
-  /**
-   * The first `carriedCount` of these are what it carried at `carriedVersion`. Its own takes and sales keep them current
-   * without a walk.
-   */
-  private readonly carried = emptySlots<Item>(USUAL_LOAD);
-  private carriedCount = 0;
-  private carriedVersion = 0;
 
   constructor(engine: Engine, person: number, slots: number, random: Random) {
     this.engine = engine;
@@ -67,6 +59,7 @@ export class Hunter {
     this.slots = slots;
     this.store = engine.store;
     this.views = engine.views;
+    this.backpack = new Backpack(engine.store, engine.views, person);
     this.lock = engine.store.read(person + HolderWord.lock);
     this.random = random;
   }
@@ -85,15 +78,6 @@ export class Hunter {
     const money = moneyOf(store, this.person);
     store.unlock();
     return money;
-  }
-
-  /** In a new array. */
-  get backpack(): Item[] {
-    if (this.version !== this.carriedVersion) this.lookInBackpack();
-    const { carried, carriedCount } = this;
-    const items = new Array<Item>(carriedCount);
-    for (let index = 0; index < carriedCount; index++) items[index] = carried[index] as Item;
-    return items;
   }
 
   get exits(): readonly Exit[] {
@@ -122,7 +106,7 @@ export class Hunter {
       moveItem(store, item, chest, this.person);
       store.commit();
       const view = this.views.item(item);
-      if (this.catchUp()) this.carried[this.carriedCount++] = view;
+      this.backpack.add(view);
       store.unlock();
       this.did |= Did.take;
       return { ok: true, item: view };
@@ -147,7 +131,7 @@ export class Hunter {
       moveItem(store, item, this.person, chest);
       mint(store, chest, this.person, price);
       store.commit();
-      const view = this.forget(given) ?? this.views.item(item);
+      const view = this.backpack.remove(given) ? given : this.views.item(item);
       store.unlock();
       this.did |= Did.sale;
       return { ok: true, item: view, price };
@@ -198,37 +182,6 @@ export class Hunter {
     });
     if (outcome.ok) this.did |= counted;
     return outcome;
-  }
-
-  private get version(): number {
-    return this.store.read(this.person + HolderWord.version);
-  }
-
-  private lookInBackpack(): void {
-    this.store.lock(this.lock);
-    this.carriedVersion = this.version;
-    this.carriedCount = 0;
-    for (const item of this.views.items(this.person)) this.carried[this.carriedCount++] = item;
-    this.store.unlock();
-  }
-
-  /** Whether `carried` lacks nothing but the one change just made, which the caller must then make in it too. */
-  private catchUp(): boolean {
-    const version = this.version;
-    if (version !== this.carriedVersion + 1) return false;
-    this.carriedVersion = version;
-    return true;
-  }
-
-  /** Takes a view that has just been sold out of `carried`, and gives it, unless that is out of date anyway. */
-  private forget(sold: Item): Item | undefined {
-    const { carried, carriedCount } = this;
-    let index = 0;
-    while (index < carriedCount && carried[index] !== sold) index++;
-    if (index === carriedCount || !this.catchUp()) return undefined;
-    for (; index < carriedCount - 1; index++) carried[index] = carried[index + 1];
-    this.carriedCount = carriedCount - 1;
-    return sold;
   }
 
   private spent(refusal: Refusal): Refusal {
