@@ -4,11 +4,15 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { build } from 'rolldown';
 
-/** A bundle is written into its first folder. Its `faces` stay files of their own, and import straight from it. */
+/**
+ * A bundle is written into its first folder. Its `faces` stay files of their own, and import straight from it.
+ * `strays` are modules of other folders that it imports and that import it, which would else make a cycle.
+ */
 const BUNDLES = [
   { folders: ['lib/sync'], faces: ['lib/sync/index.js'] },
   {
     folders: ['lib/players', 'lib/world', 'lib/commands'],
+    strays: ['lib/threads/user-modules.js'],
     faces: ['workers/player.js', 'workers/trader.js'],
   },
   { folders: ['lib/scheduler', 'lib/world-files'], faces: ['lib/index.js'] },
@@ -46,14 +50,15 @@ function faithfulness(bundle) {
 
 export async function buildBundles(dist) {
   const bundleOf = new Map();
-  for (const { folders, faces } of BUNDLES) {
+  for (const { folders, strays = [], faces } of BUNDLES) {
     const bundle = resolve(dist, folders[0], 'bundle.js');
     const faceFiles = faces.map((face) => resolve(dist, face));
     const modules = folders
       .flatMap((folder) =>
         readdirSync(join(dist, folder), { recursive: true }).map((name) => resolve(dist, folder, name)),
       )
-      .filter((file) => file.endsWith('.js') && !faceFiles.includes(file));
+      .filter((file) => file.endsWith('.js') && !faceFiles.includes(file))
+      .concat(strays.map((stray) => resolve(dist, stray)));
     const inputs = [...modules, ...faceFiles];
     await build({
       input: Object.fromEntries(inputs.map((file) => [pathFrom(dist, file).replace(/\.js$/, ''), file])),

@@ -41,6 +41,10 @@ const KEPT_EXITS = 32_768;
 const ITEM_SHIFT = Math.log2(ItemWord.size) | 0;
 const EXIT_SHIFT = Math.log2(ExitWord.size) | 0;
 
+function isObject(value: unknown): value is object {
+  return typeof value === 'object' && value !== null;
+}
+
 // A view knows its record, where users can't see or forge it. The two classes share no base, which would keep the
 // compiler from inlining their constructors.
 
@@ -63,7 +67,7 @@ class ItemView implements Item {
   }
 
   static addressOf(view: unknown, views: Views): number {
-    return view instanceof ItemView && view.#views === views ? view.#address : NONE;
+    return isObject(view) && #views in view && view.#views === views ? view.#address : NONE;
   }
 }
 
@@ -86,11 +90,13 @@ class ExitView implements Exit {
   }
 
   static addressOf(view: unknown, views: Views): number {
-    return view instanceof ExitView && view.#views === views ? view.#address : NONE;
+    return isObject(view) && #views in view && view.#views === views ? view.#address : NONE;
   }
 
   static plainDestination(view: unknown, views: Views, place: number): number {
-    return view instanceof ExitView && view.#plainFrom === place && view.#views === views ? view.#destination : NONE;
+    return isObject(view) && #views in view && view.#plainFrom === place && view.#views === views
+      ? view.#destination
+      : NONE;
   }
 }
 

@@ -324,3 +324,16 @@ test.each([
   expect(of('Good')).toMatchObject({ status: 'finished', threadId: of('Bad').threadId });
   expect(audit.ok).toBe(true);
 });
+
+test('a proxy of an exit or an item counts as a copy of it', async () => {
+  const world = {
+    places: [{ id: 'here', exits: [{ verb: 'ON', to: 'there' }] }, { id: 'there' }],
+    items: [{ name: 'gem', place: 'here' }],
+  };
+  const { seen } = await observe(world, (turn) => [
+    turn.withChest((chest) => chest.sell(new Proxy(chest.take().item, {})).ok),
+    turn.go(new Proxy(turn.exits[0], {})).ok,
+    turn.place.id,
+  ]);
+  expect(seen).toEqual([[true, true, 'there']]);
+});
