@@ -1,5 +1,5 @@
 // Node takes most of a millisecond to load a module, and every worker loads its own. So the code of the larger parts moves
-// into three files, and each of their modules only exports its share.
+// into a few files, and each of their modules only exports its share.
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { build } from 'rolldown';
@@ -16,6 +16,7 @@ const BUNDLES = [
     faces: ['workers/player.js', 'workers/trader.js'],
   },
   { folders: ['lib/scheduler', 'lib/world-files'], faces: ['lib/index.js'] },
+  { folders: ['lib/explore'], faces: ['lib/explore/index.js', 'workers/explorer.js'] },
 ];
 
 const pathFrom = (folder, file) => relative(folder, file).replaceAll(sep, '/');

@@ -1,5 +1,5 @@
-import stringWidth from 'string-width';
 import { plainLine } from '../text/plain-text.js';
+import { textWidth } from '../text/width.js';
 
 /** One column of a table. */
 export interface Column<Row> {
@@ -15,10 +15,10 @@ const NARROWEST = 6;
 
 /** Shortens text to a width on the screen, and marks the cut. */
 export function clip(text: string, width: number): string {
-  if (stringWidth(text) <= width) return text;
+  if (textWidth(text) <= width) return text;
   let kept = '';
   for (const { segment } of new Intl.Segmenter().segment(text)) {
-    if (stringWidth(kept + segment) >= width) break;
+    if (textWidth(kept + segment) >= width) break;
     kept += segment;
   }
   return `${kept}…`;
@@ -52,12 +52,12 @@ export function renderColumns<Row>(
   ];
   const isFigure = columns.map((column) => column.isFigure ?? false);
   const widths = columns.map((_, index) =>
-    cells.reduce((most, line) => Math.max(most, stringWidth(line[index] ?? '')), 0),
+    cells.reduce((most, line) => Math.max(most, textWidth(line[index] ?? '')), 0),
   );
   squeeze(widths, isFigure, maxWidth);
   const fit = (cell: string, index: number): string => {
     const text = clip(cell, widths[index] as number);
-    const padding = ' '.repeat(Math.max(0, (widths[index] as number) - stringWidth(text)));
+    const padding = ' '.repeat(Math.max(0, (widths[index] as number) - textWidth(text)));
     return isFigure[index] ? padding + text : text + padding;
   };
   return cells.map((line) => line.map(fit).join(GAP).trimEnd());

@@ -1,4 +1,4 @@
-import stringWidth from 'string-width';
+import { textWidth } from './width.js';
 
 /** A paragraph's indent, with the number of a menu's line. Its further lines hang under the text. */
 const MARGIN = /^ *(\d+\. )?/;
@@ -8,7 +8,7 @@ function fill(paragraph: string, width: number): string {
   const lines: string[] = [];
   let room = 0;
   for (const word of paragraph.slice(margin.length).trim().split(/\s+/)) {
-    const length = stringWidth(word);
+    const length = textWidth(word);
     if (length < room) {
       lines[lines.length - 1] += ` ${word}`;
       room -= 1 + length;
@@ -26,7 +26,7 @@ function fill(paragraph: string, width: number): string {
  */
 export function wrap(text: string, width: number | undefined): string {
   if (width === undefined) return text;
-  const fits = (paragraph: string): boolean => paragraph.split('\n').every((line) => stringWidth(line) <= width);
+  const fits = (paragraph: string): boolean => paragraph.split('\n').every((line) => textWidth(line) <= width);
   return text
     .split('\n\n')
     .map((paragraph) => (fits(paragraph) ? paragraph : fill(paragraph, width)))

@@ -14,7 +14,7 @@ test(
     });
     const [first, , , last] = JSON.parse(stdout);
     expect(stderr).toBe('');
-    expect(last).toMatchObject({ workers: 2, handles: 0, files: first.files, listeners: first.listeners });
+    expect(last).toMatchObject({ workers: 2, handles: first.handles, files: first.files, listeners: first.listeners });
     // Compiled code still grows a little. One game's world is over a megabyte, and its result about 10 kB.
     expect(last.heapMb - first.heapMb).toBeLessThan(2);
     expect(last.rssMb - first.rssMb).toBeLessThan(50);

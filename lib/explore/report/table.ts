@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
-import stringWidth from 'string-width';
 import { plainLine } from '../../text/plain-text.js';
+import { textWidth } from '../../text/width.js';
 import type { CallSite } from '../call-site.js';
 import type { Row } from './rows.js';
 
@@ -24,14 +24,14 @@ export function formatTable(allRows: readonly Row[], names: readonly string[], i
   let end = 0;
   for (const thread of threads) {
     const name = plainLine(names[thread] as string);
-    const start = stringWidth(header);
-    const widest = Math.max(...rows.map((row) => (row.thread === thread ? stringWidth(plainLine(row.text)) : 0)));
+    const start = textWidth(header);
+    const widest = Math.max(...rows.map((row) => (row.thread === thread ? textWidth(plainLine(row.text)) : 0)));
     starts.set(thread, start);
     header = pad(
       header + name,
-      start + Math.max(stringWidth(name), Math.min(widest, Math.floor(WIDTH / threads.length))) + GAP,
+      start + Math.max(textWidth(name), Math.min(widest, Math.floor(WIDTH / threads.length))) + GAP,
     );
-    end = Math.max(end, start + widest + GAP, stringWidth(header));
+    end = Math.max(end, start + widest + GAP, textWidth(header));
   }
 
   const lines = rows.map(({ thread, text, site }) => {
@@ -48,5 +48,5 @@ function shorten({ file, line }: CallSite): string {
 }
 
 function pad(text: string, width: number): string {
-  return text + ' '.repeat(Math.max(width - stringWidth(text), 0));
+  return text + ' '.repeat(Math.max(width - textWidth(text), 0));
 }
