@@ -42,7 +42,7 @@ expectNone(
 );
 
 const { dependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
-const isUsed = (name) => [...code.values()].some((text) => text.includes(`from '${name}'`));
+const isUsed = (name) => [...code.values()].some((text) => new RegExp(`(from |\\()['"]${name}['"]`).test(text));
 expectNone(
   'dependencies that it never imports',
   Object.keys(dependencies).filter((name) => !isUsed(name)),
