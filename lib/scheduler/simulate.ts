@@ -9,7 +9,7 @@ import { GameProfiler } from './profile.js';
 import { collectResult, type GameResult } from './result.js';
 import { checkOptions, seatCount, settingsFor } from './settings.js';
 import { buildStage, type Stage } from './stage.js';
-import { Supervisor } from './supervisor.js';
+import { OVER, Supervisor } from './supervisor.js';
 import { grantTurns } from './user-schedule.js';
 
 let bundledWorld: Promise<WorldDefinition> | undefined;
@@ -45,7 +45,7 @@ async function supervise(
     await running;
   } finally {
     signal?.removeEventListener('abort', cancel);
-    over.abort();
+    over.abort(OVER);
     stage.board.wakeAll();
     await terminal.close();
   }

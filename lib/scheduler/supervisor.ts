@@ -16,6 +16,9 @@ import { Watchdog } from './watchdog.js';
 /** How long a stopped game's threads have to end their moves before they are terminated. */
 const GRACE_MS = 500;
 
+/** A reason to abort with. Without one, Node makes an exception and its stack: a fifteenth of a short game's time. */
+export const OVER = 'the game is over';
+
 type Death = Extract<TaskEnd<unknown>, { died: true }>;
 
 /** A seat's present thread. */
@@ -128,7 +131,7 @@ export class Supervisor {
     const end = await occupant.task.ended;
     this.#watchdog.unwatch(seat);
     this.#occupants.delete(seat);
-    asking.abort();
+    asking.abort(OVER);
     port1.close();
     return [end, occupant];
   }
