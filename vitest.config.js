@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
@@ -5,6 +6,8 @@ export default defineConfig({
     include: ['test/**/*.test.{js,ts}'],
     // Tests run the build, loaded by Node itself, so that they and their worker threads see the same modules.
     server: { deps: { external: [/\/dist\//] } },
+    // Vitest would leave one of two cores idle, and so would a test that waits.
+    maxWorkers: Math.max(2, availableParallelism() - 1),
     testTimeout: 60_000,
     hookTimeout: 60_000,
   },
