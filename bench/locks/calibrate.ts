@@ -3,7 +3,8 @@ import { type Context, Unavailable } from '../harness/case.js';
 import { runChecked } from './job.js';
 import { type Kind, UNLOCKED } from './kinds.js';
 
-const TRIAL = { threads: 1, insideSteps: 0, outsideSteps: 2000, durationMs: 1 };
+/** As long as the workloads' own loops: Node 24 runs a much longer one a sixth more slowly. */
+const TRIAL = { threads: 1, insideSteps: 0, outsideSteps: 300, durationMs: 1 };
 /** Many short trials, so that one of them is likely to be left undisturbed. */
 const TRIALS = 60;
 
