@@ -24,7 +24,7 @@ export interface Environment {
   fastPath: boolean;
   /** If set, gives each new primitive a zeroed buffer of its own. */
   allocate: ((bytes: number) => SharedArrayBuffer) | undefined;
-  /** How many times a waiter backs off and looks again before it sleeps. */
+  /** How many times a waiter backs off and looks again before it sleeps. A mutex has its own count, unless this is 0. */
   spinRounds: number;
   /** How long a waiter lets others overtake it. */
   starvedMs: number;

@@ -61,6 +61,15 @@ const LEASE_MS = 2;
 const LEASE_SHARE_OF_WAIT = 1 / 4;
 const LONGEST_LEASE_MS = 50;
 
+/**
+ * Before it sleeps, a waiter looks `LOOKS` times, about a third of a microsecond apart. Each look takes the lock's cache line
+ * from the holder, which must fetch it back to unlock. Between distant cores that takes longer than a short section, so
+ * sooner looks would only delay the release; and pauses that double would overshoot the end of a longer one.
+ */
+const LOOKS = 8;
+/** The round of `environment.pause` that lasts so long. */
+const PAUSE = 3;
+
 /** Times in shared words are in sixteenths of a millisecond, and wrap. */
 const TICKS_PER_MS = 16;
 const toTicks = (ms: number): number => (ms * TICKS_PER_MS) | 0;
@@ -119,7 +128,7 @@ export class RawMutex {
   *acquire(wait: Wait, onDeadOwner: OnDeadOwner): Steps<number> {
     const { words, at, threads } = this;
     const me = environment.thread;
-    const spinRounds = wait.blocks ? environment.spinRounds : 0;
+    const spinRounds = wait.blocks && environment.spinRounds > 0 ? LOOKS : 0;
     const neverSleeps = wait.blocks && this.policy === 'spin';
     const queue = wait.blocks && this.policy === 'fair' ? this.#joinQueue() : undefined;
     let round = 0;
@@ -167,7 +176,8 @@ export class RawMutex {
           continue;
         }
         if (isSpinning) {
-          environment.pause(round++);
+          environment.pause(PAUSE);
+          round++;
           continue;
         }
 
