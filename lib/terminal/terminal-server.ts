@@ -1,5 +1,6 @@
 import type { Readable, Writable } from 'node:stream';
 import { StringDecoder } from 'node:string_decoder';
+import { wrap } from '../text/wrap.js';
 import { type AskOptions, ask, isTerminal, widthOf } from './ask.js';
 import { type Ring, SOFT_BREAK } from './ring.js';
 
@@ -8,9 +9,8 @@ type Layout = (texts: string) => string;
 
 const asWritten: Layout = (texts) => texts.replaceAll(SOFT_BREAK, '\n');
 
-/** Wraps each text to the width that the window has by then. The tables of widths take 30 ms to load, so pipes go without. */
-async function fittedTo(output: Writable): Promise<Layout> {
-  const { wrap } = await import('../text/wrap.js');
+/** Wraps each text to the width that the window has by then. */
+function fittedTo(output: Writable): Layout {
   const fit = (text: string): string => wrap(asWritten(text), widthOf(output));
   return (texts) => texts.split('\n').map(fit).join('\n');
 }
@@ -21,10 +21,8 @@ export class TerminalServer {
   readonly #input: Readable | undefined;
   readonly #output: Writable;
   readonly #decoder = new StringDecoder('utf8');
-  readonly #ready: Promise<void>;
   readonly #draining: Promise<void>;
-  /** Until there is one, text stays in the ring. */
-  #layout: Layout | undefined;
+  readonly #layout: Layout;
   #isOpen = true;
   #stopWaitingForOutput: (() => void) | undefined;
 
@@ -33,20 +31,18 @@ export class TerminalServer {
     this.#ring = ring;
     this.#input = input;
     this.#output = output;
-    this.#ready = this.#chooseLayout();
+    this.#layout = isTerminal(output) ? fittedTo(output) : asWritten;
     this.#draining = this.#drainUntilClosed();
   }
 
   /** Shows all that has been written so far. */
   flush(): void {
-    if (this.#layout === undefined) return;
     const texts = this.#decoder.write(this.#ring.read());
     if (texts !== '' && this.#output.writable !== false) this.#output.write(this.#layout(texts));
   }
 
   /** Asks for a line, after showing all that was written before the question. */
   async ask(question: string, options: AskOptions): Promise<string | undefined> {
-    await this.#ready;
     this.flush();
     return ask({ input: this.#input ?? process.stdin, output: this.#output }, question, options);
   }
@@ -62,12 +58,7 @@ export class TerminalServer {
     this.flush();
   }
 
-  async #chooseLayout(): Promise<void> {
-    this.#layout = isTerminal(this.#output) ? await fittedTo(this.#output) : asWritten;
-  }
-
   async #drainUntilClosed(): Promise<void> {
-    await this.#ready;
     while (this.#isOpen) {
       await this.#ring.activity();
       this.flush();
