@@ -62,9 +62,9 @@ const LEASE_SHARE_OF_WAIT = 1 / 4;
 const LONGEST_LEASE_MS = 50;
 
 /**
- * Before it sleeps, a waiter looks `LOOKS` times, about a third of a microsecond apart. Each look takes the lock's cache line
- * from the holder, which must fetch it back to unlock. Between distant cores that takes longer than a short section, so
- * sooner looks would only delay the release; and pauses that double would overshoot the end of a longer one.
+ * Before it sleeps, a waiter looks again `LOOKS` times. The first is almost at once, for threads that take turns tend to meet
+ * just before a release. The rest are a third of a microsecond apart: each look takes the lock's cache line from the holder,
+ * which must fetch it back to unlock, and between distant cores that takes longer than a short section does.
  */
 const LOOKS = 8;
 /** The round of `environment.pause` that lasts so long. */
@@ -176,8 +176,7 @@ export class RawMutex {
           continue;
         }
         if (isSpinning) {
-          environment.pause(PAUSE);
-          round++;
+          environment.pause(round++ === 0 ? 0 : PAUSE);
           continue;
         }
 
