@@ -36,7 +36,7 @@ export const FAIR = inNode('fair', { type: 'mutex', policy: 'fair' });
 export const SPIN = inNode('spin', { type: 'mutex', policy: 'spin' });
 export const ON_ATOMICS = inNode('adaptive-atomics', { type: 'mutex', policy: 'adaptive', backend: 'atomics' });
 export const MULTITHREADING: Kind = { ...inNode('multithreading', { type: 'multithreading' }), mayFail: true };
-/** Node 24.21 sometimes grants one of these to two threads at once. */
+/** Node 24.16 and 24.21 sometimes grant one of these to two threads at once. */
 export const WEB_LOCKS: Kind = { ...inNode('worker_threads.locks', { type: 'web-locks' }), mayFail: true };
 
 /** The loop with no lock, in each language. */

@@ -4,7 +4,7 @@ import { LIMITS } from '../world/limits.js';
 import type { BenchFlags } from './bench-run.js';
 import { wholeNumber } from './flags.js';
 
-const DEFAULT_DURATION_MS = 30;
+const DEFAULT_DURATION_MS = 20;
 const DEFAULT_ROUNDS = 5;
 const MOST_WORK_NS = 1_000_000;
 
