@@ -9,7 +9,6 @@ import { plainLine } from '../text/plain-text.js';
 import { moduleUrl } from '../threads/load-module.js';
 import { loadLock } from '../threads/user-modules.js';
 import { checkOutputs, type FileFlags, readBaseline, writeOutputs } from './bench-files.js';
-import { divertLogs } from './divert-logs.js';
 import { untilInterrupted } from './interrupt.js';
 import { complain, outputWidth, printJson, printLines } from './output.js';
 import { startProgress } from './progress.js';
@@ -53,7 +52,6 @@ function runShowing(plan: readonly PlannedSuite[], { durationMs, rounds, json }:
 }
 
 export async function runBench(suites: readonly string[], flags: BenchFlags): Promise<void> {
-  if (flags.json) divertLogs();
   const userLock = flags.lock === undefined ? undefined : await openUserLock(flags.lock);
   const plan = planRun({ ...flags, suites, userLock });
   if (flags.list) return list(plan, flags.json);

@@ -6,7 +6,6 @@ import { DEFAULTS, type ExploreOptions, SEARCH_NAMES } from '../explore/options.
 import type { Outcome } from '../explore/outcome.js';
 import { counted } from '../text/counts.js';
 import { plainLine } from '../text/plain-text.js';
-import { divertLogs } from './divert-logs.js';
 import { wholeNumber } from './flags.js';
 import { untilInterrupted } from './interrupt.js';
 import { complain, EXIT, printJson, printLines } from './output.js';
@@ -20,7 +19,6 @@ async function exploreFile(file: string | undefined, { lock, json, ...options }:
   if ((file === undefined) === (lock === undefined)) {
     throw new InputError('ERR_INVALID_OPTION', 'give either a scenario file or --lock FILE');
   }
-  if (json) divertLogs();
   const { explore, exploreLock } = await import('../explore/index.js');
   const outcome = await withProgress((supervision) =>
     (file === undefined ? exploreLock : explore)(file ?? (lock as string), { ...options, ...supervision }),

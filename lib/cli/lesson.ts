@@ -1,6 +1,9 @@
 import { type Command, Option } from 'commander';
 import { InputError } from '../errors.js';
+import { renderColumns } from '../report/columns.js';
 import { plainLine } from '../text/plain-text.js';
+import { textWidth } from '../text/width.js';
+import { wrap } from '../text/wrap.js';
 import { type Copy, copyLesson, installAdvice } from './lesson-copy.js';
 import { type BundledLesson, bundledLessons, findLesson, type Lesson } from './lesson-file.js';
 import type { LessonFlags } from './lesson-run.js';
@@ -22,9 +25,7 @@ function describe({ name, file, introduction }: Lesson): object {
   return { name, kind, number, title, summary, file };
 }
 
-async function list(lessons: readonly BundledLesson[]): Promise<void> {
-  const { renderColumns } = await import('../report/columns.js');
-  const { wrap } = await import('../text/wrap.js');
+function list(lessons: readonly BundledLesson[]): void {
   const width = outputWidth() ?? Number.POSITIVE_INFINITY;
   const table = renderColumns<BundledLesson>(
     [
@@ -40,7 +41,7 @@ async function list(lessons: readonly BundledLesson[]): Promise<void> {
     `${String(number).padStart(2)}  ${name} (${kind})`,
     `    ${summary}`,
   ]);
-  const lines = table.every((line) => line.length <= width) ? table : stacked;
+  const lines = table.every((line) => textWidth(line) <= width) ? table : stacked;
   const advice = ['', 'Run one with: chestlock lesson NAME [--fixed]', 'Get a copy to edit with --copy DIR.'];
   printLines([...lines, ...advice].map((line) => wrap(line, width)));
 }
@@ -65,7 +66,7 @@ async function lesson(wanted: string | undefined, { copy, json, ...flags }: Flag
     process.exitCode = await runLesson(chosen, flags);
   } else if (flags.fixed || flags.replay !== undefined) {
     throw new InputError('ERR_INVALID_OPTION', `--${flags.fixed ? 'fixed' : 'replay'} needs the name of a lesson`);
-  } else await list(bundledLessons());
+  } else list(bundledLessons());
 }
 
 export function addLessonCommand(program: Command): void {

@@ -5,7 +5,9 @@ import { Command, CommanderError } from 'commander';
 import { ChestlockError, InputError } from '../errors.js';
 import { addAdventureCommand } from './adventure.js';
 import { addBenchCommand } from './bench.js';
+import { divertLogs } from './divert-logs.js';
 import { addExploreCommand } from './explore.js';
+import { FITTED_HELP } from './help.js';
 import { addLessonCommand } from './lesson.js';
 import { complain, EXIT } from './output.js';
 import { addPlayCommand } from './play.js';
@@ -27,8 +29,11 @@ const program = new Command('chestlock')
   .description(description)
   .version(version)
   .exitOverride()
-  .configureHelp({ minWidthToWrap: 20 })
-  .configureOutput({ outputError: (text) => complain('error', text.replace(/^error: /, '')) });
+  .configureHelp(FITTED_HELP)
+  .configureOutput({ outputError: (text) => complain('error', text.replace(/^error: /, '')) })
+  .hook('preAction', (_, command) => {
+    if (command.opts().json) divertLogs();
+  });
 addPlayCommand(program);
 addAdventureCommand(program);
 addTradeCommand(program);

@@ -5,7 +5,6 @@ import type { PlayerOptions, SimulateOptions } from '../scheduler/options.js';
 import { settingsFor } from '../scheduler/settings.js';
 import { simulateWatched } from '../scheduler/simulate.js';
 import { LIMITS } from '../world/limits.js';
-import { divertLogs } from './divert-logs.js';
 import { untilInterrupted } from './interrupt.js';
 import { EXIT, outputWidth, printJson, printLines } from './output.js';
 import { checkProfileFlags, type ProfileFlags, profileLines, trimEvents, writeProfileFiles } from './play-profile.js';
@@ -37,7 +36,6 @@ export async function play(named: readonly PlayerOptions[], flags: PlayFlags): P
     ...rest
   } = flags;
   const { world: path, places, exits, strict: _strict, human: _human, player: _player, ...passedOn } = rest;
-  if (json) divertLogs();
   const profile = checkProfileFlags(flags);
   const world = await chooseWorld(flags, seed);
   const isBundled = path === undefined && places === undefined && exits === undefined;

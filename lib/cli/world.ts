@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
 import { plainLine } from '../text/plain-text.js';
-import { divertLogs } from './divert-logs.js';
 import { wholeNumber } from './flags.js';
 import { outputWidth, printJson, printLines } from './output.js';
 import { addWorldFlags, chooseWorld, type WorldFlags } from './world-flags.js';
@@ -19,7 +18,6 @@ async function showWorld(path: string | undefined, flags: Flags): Promise<void> 
   const { loadRules } = await import('../threads/user-modules.js');
   const { moduleUrl } = await import('../threads/load-module.js');
 
-  if (flags.json) divertLogs();
   const definition = await chooseWorld({ ...flags, world: path }, flags.seed);
   const rules = await loadRules(flags.rules === undefined ? undefined : moduleUrl('rules', flags.rules));
   const world = snapshot(connect(buildWorld(definition, { rules, seed: flags.seed, room: {} }), new NoLocks(), rules));
