@@ -5,6 +5,7 @@ import type { CaseResult, Row, RunHeader } from '../result.js';
 import { describeFigure, describeMachine, describeRun, digits, rate, time } from './format.js';
 
 const INDENT = '  ';
+const SPARE_COLUMNS = ['Each', 'Wait p50', 'Fair', 'CPU', 'p99'];
 
 /** A column for a measure that only some cases take. */
 function optional(
@@ -34,7 +35,7 @@ export function renderCase({ id, title, unit, rows, skipped, figures }: CaseResu
     ...optional(rows, 'Peak', 'peakMb', (mb) => `${digits(mb)} MB`),
   ];
   const body = [
-    ...(rows.length > 0 ? renderColumns(columns, rows, width && width - INDENT.length) : []),
+    ...(rows.length > 0 ? renderColumns(columns, rows, width && width - INDENT.length, SPARE_COLUMNS) : []),
     ...rows.flatMap(({ name, fault }) => (fault ? [plainLine(`${name} FAILED: ${fault}`)] : [])),
     ...skipped.map(({ name, reason }) => plainLine(`${name} skipped: ${reason}`)),
     ...figures.map((figure) => plainLine(`${figure.name}: ${describeFigure(figure)}`)),

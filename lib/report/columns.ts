@@ -12,6 +12,8 @@ export interface Column<Row> {
 const GAP = '  ';
 /** A text column is never squeezed below this. */
 const NARROWEST = 6;
+/** Spare columns are left out before a text column is squeezed below this. */
+const LEGIBLE = 16;
 
 /** Shortens text to a width on the screen, and marks the cut. */
 export function clip(text: string, width: number): string {
@@ -24,13 +26,16 @@ export function clip(text: string, width: number): string {
   return `${kept}…`;
 }
 
+function totalWidth(widths: readonly number[]): number {
+  return widths.reduce((sum, width) => sum + width + GAP.length, -GAP.length);
+}
+
 /** Narrows the widest text column, again and again, until the table fits. Figures are never cut. */
 function squeeze(widths: number[], isFigure: readonly boolean[], maxWidth: number): void {
-  const excess = (): number => widths.reduce((sum, width) => sum + width + GAP.length, -GAP.length) - maxWidth;
   for (let index = 0; index < widths.length; index++) {
     if (!isFigure[index]) widths[index] = Math.min(widths[index] as number, maxWidth);
   }
-  while (excess() > 0) {
+  while (totalWidth(widths) > maxWidth) {
     const widest = Math.max(...widths.filter((_, index) => !isFigure[index]));
     if (widest <= NARROWEST) return;
     widths[widths.findLastIndex((width, index) => width === widest && !isFigure[index])] = widest - 1;
@@ -39,12 +44,14 @@ function squeeze(widths: number[], isFigure: readonly boolean[], maxWidth: numbe
 
 /**
  * Lays rows out in columns, the first line being the titles. Cells are made safe for a terminal. It takes time in
- * proportion to the rows, which cli-table3 doesn't: a result list can have 10,000.
+ * proportion to the rows, which cli-table3 doesn't: a result list can have 10,000. `spare` has the titles of the
+ * columns that a narrow terminal goes without, in the order in which they go; of two with one title, the later does.
  */
 export function renderColumns<Row>(
   columns: readonly Column<Row>[],
   rows: readonly Row[],
   maxWidth = Number.POSITIVE_INFINITY,
+  spare: readonly string[] = [],
 ): string[] {
   const cells = [
     columns.map(({ title }) => title),
@@ -54,6 +61,12 @@ export function renderColumns<Row>(
   const widths = columns.map((_, index) =>
     cells.reduce((most, line) => Math.max(most, textWidth(line[index] ?? '')), 0),
   );
+  const legible = widths.map((width, index) => (isFigure[index] ? width : Math.min(width, LEGIBLE)));
+  if (spare.length > 0 && totalWidth(legible) > maxWidth) {
+    const dropped = columns.findLast(({ title }) => title === spare[0]);
+    const kept = columns.filter((column) => column !== dropped);
+    return renderColumns(kept, rows, maxWidth, spare.slice(1));
+  }
   squeeze(widths, isFigure, maxWidth);
   const fit = (cell: string, index: number): string => {
     const text = clip(cell, widths[index] as number);

@@ -16,12 +16,14 @@ const NEGLIGIBLE = 0.01;
 const DOMINANT = 0.25;
 /** A terminal must be this wide for the medians and 99th percentiles. */
 const WIDE = 132;
+const SPARE_COLUMNS = ['Fairness', 'longest', 'Contended', 'Held', 'Taken'];
 
 /** Options for `renderProfile`. */
 export interface ProfileTableOptions {
   /**
    * The columns to fit the tables into, such as `process.stdout.columns`. Names are cut, sentences are wrapped, and
-   * below 132 medians, 99th percentiles and longest holds are left out. The default, and 0, set no limit.
+   * below 132 medians, 99th percentiles and longest holds are left out, as are more columns where names would have no
+   * room. The default, and 0, set no limit.
    */
   readonly width?: number | undefined;
 }
@@ -119,7 +121,7 @@ function table<Row>(
   maxWidth?: number,
 ): string[] {
   const rest = rows.length > shown ? [`and ${counted(rows.length - shown, `more ${noun}`)}`] : [];
-  return [...renderColumns(columns, rows.slice(0, shown), maxWidth), ...rest, ''];
+  return [...renderColumns(columns, rows.slice(0, shown), maxWidth, SPARE_COLUMNS), ...rest, ''];
 }
 
 /** The lines of `renderProfile`, squeezed to a terminal's width if there is one. */

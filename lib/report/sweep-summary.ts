@@ -2,6 +2,7 @@ import type { Interval } from '../scheduler/sweep/intervals.js';
 import type { CellSummary, StrategySummary, SweepSummary } from '../scheduler/sweep/summary.js';
 import { counted, figure } from '../text/counts.js';
 import { plainLine } from '../text/plain-text.js';
+import { wrap } from '../text/wrap.js';
 import { type Column, renderColumns } from './columns.js';
 
 function percent(share: number): string {
@@ -24,6 +25,7 @@ const COLUMNS: readonly Column<StrategySummary>[] = [
   { title: 'Money', cell: ({ meanMoney }) => tenths(meanMoney), isFigure: true },
   { title: '95% interval', cell: ({ moneyInterval }) => range(moneyInterval, tenths), isFigure: true },
 ];
+const SPARE_COLUMNS = ['Ties', '95% interval', 'Money', '95% interval'];
 const FAILURES: Column<StrategySummary> = { title: 'Failed', cell: ({ failures }) => figure(failures), isFigure: true };
 
 function renderCell(cell: CellSummary, maxWidth: number | undefined): string[] {
@@ -35,7 +37,7 @@ function renderCell(cell: CellSummary, maxWidth: number | undefined): string[] {
   ];
   const columns = strategies.some(({ failures }) => failures > 0) ? [...COLUMNS, FAILURES] : COLUMNS;
   const title = `${counted(players, 'player')}, lock ${plainLine(lock)}: ${facts.join(', ')}`;
-  return [title, ...renderColumns(columns, strategies, maxWidth), ''];
+  return [wrap(title, maxWidth), ...renderColumns(columns, strategies, maxWidth, SPARE_COLUMNS), ''];
 }
 
 function verdict({ games, missing, failedPlayers, failedAudits, firstFault }: SweepSummary): string[] {
@@ -49,5 +51,6 @@ function verdict({ games, missing, failedPlayers, failedAudits, firstFault }: Sw
 
 /** A table for each cell of the grid, then what went wrong, if anything did. */
 export function renderSweepSummary(summary: SweepSummary, maxWidth?: number): string[] {
-  return [...summary.cells.flatMap((cell) => renderCell(cell, maxWidth)), ...verdict(summary)];
+  const tables = summary.cells.flatMap((cell) => renderCell(cell, maxWidth));
+  return [...tables, ...verdict(summary).map((line) => wrap(line, maxWidth))];
 }

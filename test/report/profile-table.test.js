@@ -52,14 +52,15 @@ test('the table shows the worst locks and threads, says what it leaves out, and 
   expect(text.split('\n').at(-1)).toBe(describeBottleneck(profile));
 });
 
-test('names stay text, and tables and sentences fit a narrow terminal', () => {
+test.each([80, 40])('names stay text, and tables and sentences fit %i columns', (width) => {
   const profile = profileOf([500], { untrackedAcquisitions: 7000 });
   profile.locks[0].name = `\x1b[2J\n${'long '.repeat(30)}`;
-  const lines = renderProfile(profile, { width: 80 }).split('\n');
+  const lines = renderProfile(profile, { width }).split('\n');
   expect(lines.filter((line) => line.includes('\x1b'))).toEqual([]);
   expect(lines.indexOf('')).toBe(2);
   expect(lines.join(' ')).toContain(describeBottleneck(profile).replace(/ +/g, ' '));
-  expect(lines.filter((line) => line.length > 80)).toEqual([]);
+  expect(lines.filter((line) => line.length > width)).toEqual([]);
+  expect(lines[1]).toMatch(/long long.* 500 ms/);
 });
 
 test('what is no profile, or no width, is refused', () => {
