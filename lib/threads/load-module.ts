@@ -55,6 +55,12 @@ export function nameOrModule(role: string, value: unknown, names: readonly strin
   throw invalidOption(role, `${names.join(', ')} or the path of a module`, value);
 }
 
+/** The file behind a relative import such as `./a.ts`, `./a.js` or `./a`, as TypeScript's compiler would find it. */
+export function importedFile(specifier: string, importer: string): string | undefined {
+  const { href } = new URL(specifier, importer);
+  return [href, href.replace(/\.(m?)js$/, '.$1ts'), `${href}.ts`, `${href}/index.ts`].find(isFile);
+}
+
 /** Imports a user's `.js` or `.ts` module and returns its default export. */
 export async function loadDefaultExport(role: string, href: string): Promise<unknown> {
   let exports: { default?: unknown };
@@ -81,7 +87,7 @@ export function invalidModule(role: string, href: string, reason: string, cause?
   return new InputError('ERR_INVALID_MODULE', `bad ${role} module ${where}: ${reason}`, { cause });
 }
 
-export function isFile(href: string): boolean {
+function isFile(href: string): boolean {
   try {
     return statSync(new URL(href)).isFile();
   } catch {

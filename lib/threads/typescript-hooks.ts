@@ -4,13 +4,12 @@ import { readFileSync } from 'node:fs';
 import type { LoadHook, ResolveHook } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import { transform } from 'sucrase';
-import { COMPILE_QUERY, isFile, TYPESCRIPT_FILE } from './load-module.js';
+import { COMPILE_QUERY, importedFile, TYPESCRIPT_FILE } from './load-module.js';
 
-/** Finds the TypeScript behind `./a.ts`, `./a.js`, `./a` or `./a/index.ts`, as the compiler would. */
+/** Has the TypeScript that a compiled module imports compiled too. */
 export const resolve: ResolveHook = (specifier, context, next) => {
   if (context.parentURL?.includes(COMPILE_QUERY) && /^\.\.?\//.test(specifier)) {
-    const { href } = new URL(specifier, context.parentURL);
-    const file = [href, href.replace(/\.(m?)js$/, '.$1ts'), `${href}.ts`, `${href}/index.ts`].find(isFile);
+    const file = importedFile(specifier, context.parentURL);
     if (file !== undefined && TYPESCRIPT_FILE.test(file)) return { url: file + COMPILE_QUERY, shortCircuit: true };
   }
   return next(specifier, context);

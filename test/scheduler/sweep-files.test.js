@@ -1,7 +1,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, parse } from 'node:path';
 import { createPool, mergeSweeps, sweep } from 'chestlock';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { moduleOf } from '../games.js';
@@ -109,6 +109,27 @@ describe.each(['jsonl', 'csv'])('%s', (format) => {
     await run({ out: other, seeds: 1 });
     await expect(mergeSweeps([out, other])).rejects.toThrow(/another sweep/);
   });
+});
+
+test.each([
+  ['mjs', "import { give } from './NEXT.mjs';"],
+  ['mts', 'import { give } from "./NEXT.mjs";'],
+  ['mjs', "const { give } = await import('./NEXT.mjs');"],
+])('an edit to a file that a .%s strategy imports makes another sweep: %s', async (extension, line) => {
+  const importing = (path) => line.replace('NEXT', parse(path).name);
+  const inner = file(extension);
+  const outer = file(extension, `${importing(inner)}\nexport { give };`);
+  // It names the file that imports it, and one that isn't there.
+  const innerText = `// ${importing(outer)} ${importing('gone')}\nexport const give = () => {};\n`;
+  writeFileSync(inner, innerText);
+  const strategy = file(extension, `${importing(outer)}\nexport default { move: give };`);
+  const options = { strategies: [strategy], seeds: 1, out: file('jsonl') };
+  const first = await run(options);
+  expect(first).toMatchObject({ games: 1, failedPlayers: 0 });
+  writeFileSync(inner, innerText.replaceAll('\n', '\r\n'));
+  expect(await run(options)).toEqual(first);
+  writeFileSync(inner, innerText.replace('{}', '1'));
+  await expect(run(options)).rejects.toThrow(/another sweep/);
 });
 
 describe('a spreadsheet', () => {

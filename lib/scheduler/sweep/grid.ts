@@ -6,9 +6,10 @@ import type { Settings, SimulateOptions } from '../options.js';
 import { SCHEDULES, settingsFor } from '../settings.js';
 import { type Axes, checkAxes, type Entrant } from './axes.js';
 import type { GamePlace } from './game.js';
-import { identify, sourceOf } from './identity.js';
+import { identify } from './identity.js';
 import { lineUp, lineUpCount } from './line-ups.js';
 import { GAME_OPTIONS, type SweepOptions } from './options.js';
+import { sourceOf } from './sources.js';
 
 /** A sweep keeps one bit for each game. */
 export const MOST_GAMES = 100_000_000;

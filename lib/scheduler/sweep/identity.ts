@@ -1,8 +1,6 @@
 // What tells one sweep from another. It must be the same on every machine, so it holds no path and no count of cores.
-import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { InputError, toErrorData } from '../../errors.js';
-import { invalidModule } from '../../threads/load-module.js';
+import { InputError } from '../../errors.js';
 import type { Settings } from '../options.js';
 import { digest, ID_LENGTH } from './game.js';
 
@@ -12,16 +10,6 @@ import { digest, ID_LENGTH } from './game.js';
  * when it has to be raised. Under the other schedules every step of the locks has a say, so each release stands alone.
  */
 const TURNS_PLAY_ALIKE_SINCE = '0.1.0';
-
-/** A built-in name as it is; for a module, its text, whichever line breaks a checkout gave it. */
-export function sourceOf(role: string, nameOrUrl: string): string {
-  if (!nameOrUrl.startsWith('file:')) return nameOrUrl;
-  try {
-    return readFileSync(new URL(nameOrUrl), 'utf8').replace(/^\ufeff|\r/g, '');
-  } catch (error) {
-    throw invalidModule(role, nameOrUrl, toErrorData(error).message);
-  }
-}
 
 /** Sorts keys, and spells out the cloneable values that JSON would lose. */
 function spellOut(_key: string, value: unknown): unknown {

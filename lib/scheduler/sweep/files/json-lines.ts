@@ -1,14 +1,11 @@
 // Results as JSON Lines: one `SweepGame` on each line.
+import { isObject } from '../../../text/json-shape.js';
 import { FORMAT, ID_LENGTH, type SweepGame } from '../game.js';
 import { BadLine, checkVersion, type Layout, type Line, NO_SWEEP_FILE, type Reading, readCutLine } from './layout.js';
 
 const START = `{"format":${FORMAT},"sweep":"`;
 const GAME_KEYS = 'format sweep game games seed players lock lineUps elapsedMs audit seats check'.split(' ');
 const SEAT_KEYS = 'name money moves status error'.split(' ');
-
-function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null;
-}
 
 function addedKey(object: object, known: readonly string[]): string | undefined {
   return Object.keys(object).find((key) => !known.includes(key));
