@@ -219,9 +219,7 @@ export class Hunter {
   }
 
   private enter(destination: number): void {
-    const isPlain = destination !== OUTSIDE && this.store.read(destination + PlaceWord.hasForcedExits) === 0;
-    if (isPlain) this.store.write(this.person + PersonWord.place, destination);
-    else movePerson(this.engine, this.person, this.restingPlace(destination));
+    movePerson(this.engine, this.person, this.restingPlace(destination));
   }
 
   /** Where forced exits lead. What would end an adventure returns a hunter to the start. */
