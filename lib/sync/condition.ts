@@ -2,7 +2,7 @@ import { checkKeys, LockError } from '../errors.js';
 import { takePlain } from './arena.js';
 import type { Suspects } from './guarded-holds.js';
 import { type Handle, openHandle, type Site, siteOf, toHandle } from './handle.js';
-import { checkLock, type Lock, type LockOptions, lostLocks } from './lock.js';
+import { checkLock, type Lock, type LockOptions } from './lock.js';
 import {
   checkWaitOptions,
   type LocalOptions,
@@ -126,6 +126,5 @@ export class Condition extends Primitive {
 
 function throwLost(lock: Lock, hold: Suspects, error: unknown): never {
   lock.guards.lose(hold);
-  if (typeof error === 'object' && error !== null) lostLocks.set(error, lock);
   throw error;
 }

@@ -1,4 +1,5 @@
 // Keeps a guard from releasing a hold that a `Condition` failed to take back: another task may have the lock by then.
+// A call of `withLock` or `withLockAsync` counts as a guard.
 
 /** The guards, by number, of which one has the hold that a wait gave up. */
 export interface Suspects {

@@ -53,9 +53,6 @@ export function checksOrder({ checkOrder = CHECKS_ORDER_BY_DEFAULT }: OrderOptio
   return checkFlag('checkOrder', checkOrder);
 }
 
-/** @internal Errors with which a `Condition` failed to take back a lock, which `withLock` then must not release. */
-export const lostLocks = new WeakMap<object, Lock>();
-
 /** The ways to take a `Mutex`, or either side of an `RwLock`. A lock is owned by a thread, not by an object or task. */
 export abstract class Lock extends Primitive {
   /** @internal */
@@ -169,30 +166,26 @@ export abstract class Lock extends Primitive {
     checkCallback('the callback', callback);
     if (!this.mayBlock) this.checkBlocking('withLock', options);
     this.lock(options);
-    let result: T;
+    // As `guardHold`, without its closure.
+    const { guards } = this;
+    const guard = guards.begin();
     try {
-      result = callback();
-    } catch (error) {
-      this.unlockAfter(error);
-      throw error;
+      return refusePromise(callback(), 'withLock');
+    } finally {
+      if (guards.end(guard)) this.unlock();
     }
-    this.unlock();
-    return refusePromise(result, 'withLock');
   }
 
   /** Calls `callback` holding the lock, and holds it until the result settles. */
   async withLockAsync<T>(callback: () => T | PromiseLike<T>, options?: LockOptions): Promise<T> {
     checkCallback('the callback', callback);
     await this.lockAsync(options);
-    let result: T;
+    const release = this.guardHold();
     try {
-      result = await callback();
-    } catch (error) {
-      this.unlockAfter(error);
-      throw error;
+      return await callback();
+    } finally {
+      release();
     }
-    this.unlock();
-    return result;
   }
 
   /** `lock`, for `using`. */
@@ -221,11 +214,6 @@ export abstract class Lock extends Primitive {
   get guards(): GuardedHolds {
     this.#madeGuards ??= new GuardedHolds(this.isShared);
     return this.#madeGuards;
-  }
-
-  /** @internal */
-  unlockAfter(error: unknown): void {
-    if (lostLocks.get(error as object) !== this) this.unlock();
   }
 
   /** @internal */

@@ -78,6 +78,46 @@ test('a guard whose lock a wait has lost releases nothing, also when another tas
   expect(mutex.isHeld).toBe(false);
 });
 
+test.each([
+  ['returns', () => 'fine'],
+  ['throws another error', () => Promise.reject('fine')],
+])("withLockAsync whose lock a wait has lost leaves another task's hold alone, when it %s", async (_, finish) => {
+  const mutex = new Mutex();
+  const task = mutex.withLockAsync(async () => {
+    const condition = new Condition();
+    notifyAndDie(mutex, condition);
+    await expect(condition.waitAsync(mutex)).rejects.toMatchObject({ code: 'ERR_OWNER_DIED' });
+    await mutex.guardAsync({ recover() {} });
+    return finish();
+  });
+  expect([await task.catch((error) => error), mutex.isHeld]).toEqual(['fine', true]);
+});
+
+test.runIf(process.platform === 'linux')(
+  "withLock lets a callback's own error through after a wait has lost the lock",
+  () => {
+    const mutex = new Mutex({ blockMainThread: true });
+    const condition = new Condition({ blockMainThread: true });
+    const callback = () => {
+      notifyAndDie(mutex, condition);
+      throw new Error(`the wait gave ${codeOf(() => condition.wait(mutex, { timeoutMs: 30_000 }))}`);
+    };
+    expect(() => mutex.withLock(callback)).toThrow('the wait gave ERR_OWNER_DIED');
+  },
+);
+
+test('a hold that passes on the error of an earlier lost one is still released', async () => {
+  const mutex = new Mutex();
+  const condition = new Condition();
+  const lost = mutex.withLockAsync(() => {
+    notifyAndDie(mutex, condition);
+    return condition.waitAsync(mutex);
+  });
+  await expect(lost).rejects.toMatchObject({ code: 'ERR_OWNER_DIED' });
+  await expect(mutex.withLockAsync(() => lost, { recover() {} })).rejects.toMatchObject({ code: 'ERR_OWNER_DIED' });
+  expect(mutex.isHeld).toBe(false);
+});
+
 test("lockAll's guard releases the other locks after a wait has lost one", async () => {
   const locks = [new Mutex(), new Mutex(), new Mutex()];
   const condition = new Condition();
