@@ -1,3 +1,4 @@
+import { realNow } from './clock.js';
 import { homeThreads, THIS_THREAD } from './home.js';
 import { ThreadTable } from './thread-table.js';
 
@@ -35,7 +36,8 @@ export interface Environment {
   pause(round: number): void;
   /**
    * Blocks until notified, or for the shorter of two times. `timeoutMs` is what is left of the user's timeout, and may
-   * be infinite. `recheckMs` matters only if a thread has died: no wake-up may depend on it otherwise.
+   * be infinite. `recheckMs` matters only if a thread has died or a claim's lease runs out: no other wake-up may
+   * depend on it.
    */
   sleep(sleep: Sleep, timeoutMs: number, recheckMs: number): void;
   hasEnded(thread: number, table: ThreadTable, thorough: boolean): boolean;
@@ -46,9 +48,6 @@ const FIRST_PAUSE_STEPS = 32;
 /** Carries each pause's result to the next, so that the compiler cannot drop the loop. */
 let pauseResult = 1;
 
-/** Taken now, so that a test's fake timers do not stop the locks' clock. */
-const { hrtime } = process;
-
 export const environment: Environment = {
   thread: THIS_THREAD,
   threads: homeThreads,
@@ -57,10 +56,7 @@ export const environment: Environment = {
   spinRounds: 6,
   starvedMs: 1,
   detectDeadlocks: true,
-  now() {
-    const time = hrtime();
-    return time[0] * 1e3 + time[1] / 1e6;
-  },
+  now: realNow,
   pause(round) {
     let result = pauseResult;
     for (let step = FIRST_PAUSE_STEPS << round; step > 0; step--) result = Math.imul(result, result) ^ step;

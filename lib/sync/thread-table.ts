@@ -1,3 +1,5 @@
+import { realNow } from './clock.js';
+
 /** Thread ids fill the low 27 bits of a lock word. */
 export const MAX_THREAD = 2 ** 27 - 1;
 
@@ -67,7 +69,7 @@ let lastAsked = { task: 0, atMs: 0 };
 /** Linux can tell that a thread is gone even when nobody is able to hear its `exit` event. */
 function isTaskGone(task: number): boolean {
   // Asking takes microseconds, too long for every turn of a `tryLock` loop.
-  const nowMs = Date.now();
+  const nowMs = Math.floor(realNow());
   if (task === lastAsked.task && nowMs === lastAsked.atMs) return false;
   lastAsked = { task, atMs: nowMs };
   const exists = (id: number): boolean => fs.statSync(`/proc/self/task/${id}`, { throwIfNoEntry: false }) !== undefined;

@@ -198,6 +198,20 @@ test.runIf(isLinux)("a parent that is blocked on its worker's lock still learns 
   expect(seen).toMatchObject(ownerDied);
 });
 
+test.runIf(isLinux)('fake timers do not hide that death from it', async () => {
+  const seen = await spawn(async ({ Mutex, spawn, errorOf }, job) => {
+    const mutex = new Mutex();
+    const owner = spawn(job, mutex.handle);
+    await owner.reached('holding');
+    Date.now = () => 1;
+    process.hrtime = () => [1, 0];
+    mutex.tryLock();
+    owner.kill();
+    return errorOf(() => mutex.lock({ timeoutMs: 20_000 }));
+  }, String(holdForEver)).result;
+  expect(seen).toMatchObject(ownerDied);
+});
+
 test('a worker started before the import shares locks both ways', async () => {
   const code = isLinux ? 'ERR_OWNER_DIED' : 'ERR_LOCK_TIMEOUT';
   expect(await runScript('early-worker.js')).toEqual({
