@@ -3,11 +3,11 @@
  * share, and a step that closes a cycle is a deadlock that could happen, even if the timing has never allowed it.
  */
 import { LockError } from '../errors.js';
-import { describeThread, THIS_THREAD } from './home.js';
+import { describeThread, joinedTables, THIS_THREAD } from './home.js';
 import type { ThreadTable } from './thread-table.js';
 
 /*
- * The thread table's order log, a ring that forgets the oldest step:
+ * A step is kept in the thread table of the lock taken. Its order log is a ring that forgets the oldest step:
  *
  *   word 0   how many steps were ever added
  *   keys     for each step, the keys of the lock held and the lock taken. The first is 0 while the step is not valid
@@ -33,6 +33,9 @@ export interface Taking {
   readonly label: string;
   readonly trace: Error;
 }
+
+/** Where a step is kept. */
+type StepAt = readonly [log: Int32Array, step: number];
 
 /** The checked locks that this thread holds. */
 const held: Taking[] = [];
@@ -62,15 +65,17 @@ function hasStep(log: Int32Array, from: number, to: number): boolean {
   return false;
 }
 
-/** The steps of a shortest path between two locks. */
-function findPath(log: Int32Array, from: number, to: number): number[] | undefined {
-  const paths = new Map<number, number[]>([[from, []]]);
-  const count = countSteps(log);
+/** The steps of a shortest path between two locks. It may lead through locks of any home that this thread knows. */
+function findPath(from: number, to: number): StepAt[] | undefined {
+  const logs = joinedTables().map(({ orderLog }) => orderLog);
+  const paths = new Map<number, StepAt[]>([[from, []]]);
   for (const [key, path] of paths) {
     if (key === to) return path;
-    for (let step = 0; step < count; step++) {
-      const next = log[takenKeyAt(step)] as number;
-      if (log[heldKeyAt(step)] === key && !paths.has(next)) paths.set(next, [...path, step]);
+    for (const log of logs) {
+      for (let step = 0, count = countSteps(log); step < count; step++) {
+        const next = log[takenKeyAt(step)] as number;
+        if (log[heldKeyAt(step)] === key && !paths.has(next)) paths.set(next, [...path, [log, step]]);
+      }
     }
   }
   return undefined;
@@ -86,10 +91,15 @@ function addStep(log: Int32Array, holding: Taking, taking: Taking): void {
   log[takenKeyAt(step)] = taking.key;
   // Adding before searching means that of two threads that invert at once, at least one sees the other.
   Atomics.store(log, heldKeyAt(step), holding.key);
-  const path = findPath(log, taking.key, holding.key);
+  const path = findPath(taking.key, holding.key);
   if (!path) return;
   Atomics.store(log, heldKeyAt(step), 0);
-  const earlier = path.map((other) => `\n  earlier, ${textOf(log, other).toString().replaceAll('\0', '')}`);
+  const earlier = path.map(
+    (other) =>
+      `\n  earlier, ${textOf(...other)
+        .toString()
+        .replaceAll('\0', '')}`,
+  );
   throw new LockError(
     'ERR_LOCK_ORDER',
     `locks taken in opposite orders can deadlock:\n  now, ${text}${earlier.join('')}`,

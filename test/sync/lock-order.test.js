@@ -1,5 +1,6 @@
 import { lockAll, Mutex, RwLock } from 'chestlock/sync';
 import { afterEach, expect, test } from 'vitest';
+import { runScript } from './fixtures/run-script.js';
 import { codeOf, killAll, spawn } from './fixtures/spawn.js';
 
 afterEach(killAll);
@@ -72,4 +73,8 @@ test('an environment variable turns the check on', async () => {
     return errorOf(() => b.withLock(() => a.lock())).code;
   };
   expect(await spawn(job, undefined, { env: { CHESTLOCK_CHECK_ORDER: '1' } }).result).toBe('ERR_LOCK_ORDER');
+});
+
+test('a cycle is found through the locks of a worker that was started before the import', async () => {
+  expect(await runScript('two-homes.js')).toEqual(['taken', 'taken', 'taken', 'ERR_LOCK_ORDER']);
 });
