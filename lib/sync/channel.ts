@@ -130,7 +130,7 @@ export class Channel<Type extends ChannelType = 'number'> extends Primitive {
     return this.#putAndRelease(message) === undefined;
   }
 
-  /** `send` without blocking. One thread's messages keep their order, awaited or not. */
+  /** `send` without blocking. Messages given to this method of one object keep their order, awaited or not. */
   async sendAsync(message: Message<Type>, options?: WaitOptions): Promise<void> {
     checkWaitOptions(options);
     this.#checkMessage(message);

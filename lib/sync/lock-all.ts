@@ -34,8 +34,17 @@ class Takings {
     }
   }
 
+  /** A lock that the user has released already throws, and must not keep the others held. */
   release(): void {
-    for (const release of this.#releases.toReversed()) release();
+    const errors: unknown[] = [];
+    for (const release of this.#releases.toReversed()) {
+      try {
+        release();
+      } catch (error) {
+        errors.push(error);
+      }
+    }
+    if (errors.length > 0) throw errors[0];
   }
 }
 

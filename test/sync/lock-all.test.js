@@ -67,3 +67,11 @@ test('bad input is refused', () => {
   expect(() => lockAll([new RwLock()])).toThrow('the .read or .write of an RwLock, not an instance of RwLock');
   expect(codeOf(() => lockAll(new Mutex()))).toBe('ERR_INVALID_OPTION');
 });
+
+test('a guard releases the other locks though one was released behind its back', () => {
+  const locks = [1, 2, 3].map(() => new Mutex({ blockMainThread: true }));
+  const guard = lockAll(locks);
+  locks[1].unlock();
+  expect(codeOf(guard.release)).toBe('ERR_NOT_OWNER');
+  expect(locks.map(({ isHeld }) => isHeld)).toEqual([false, false, false]);
+});
