@@ -80,9 +80,9 @@ export class LockTable {
   tryLock(index: number): boolean {
     // Here and below, the usual case comes first and alone, so that it stays small enough to be inlined.
     const address = this.address;
-    if (address < 0 || switches[SWITCH] !== 0) return this.finishTry(index, this.grab(index));
+    if (address < 0) return this.finishTry(index, this.grab(index));
     const state = swap(address + index * LOCK_BYTES, 0, SELF);
-    return state === 0 || this.finishTry(index, state);
+    return (state === 0 && switches[SWITCH] === 0) || this.finishTry(index, state);
   }
 
   lock(index: number): void {
@@ -92,9 +92,9 @@ export class LockTable {
   /** False if the time ran out. With 0 it never sleeps. */
   lockFor(index: number, timeoutMs: number): boolean {
     const address = this.address;
-    if (address < 0 || switches[SWITCH] !== 0) return this.finishLock(index, timeoutMs, this.grab(index));
+    if (address < 0) return this.finishLock(index, timeoutMs, this.grab(index));
     const state = swap(address + index * LOCK_BYTES, 0, SELF);
-    return state === 0 || this.finishLock(index, timeoutMs, state);
+    return (state === 0 && switches[SWITCH] === 0) || this.finishLock(index, timeoutMs, state);
   }
 
   unlock(index: number): void {

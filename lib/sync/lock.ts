@@ -108,6 +108,11 @@ export abstract class Lock extends Primitive {
     return this.name;
   }
 
+  /** @internal Must follow each `grab`. A look at the switch before it would miss a profile that starts in between. */
+  acquired(): void {
+    if (this.#usesHomeTable ? isHomeProfiled() : isProfiled(this.site.threads)) this.#probe.acquired(0);
+  }
+
   /** @internal Must come before each release. */
   releasing(): void {
     if (this.#usesHomeTable ? isHomeProfiled() : isProfiled(this.site.threads)) this.#probe.releasing(0);
@@ -117,7 +122,8 @@ export abstract class Lock extends Primitive {
   lock(options?: LockOptions): void {
     this.checkBlocking('lock', options);
     const taking = this.checksOrder && beginTaking(this, options?.timeoutMs !== 0);
-    if (!(this.#usesHomeTable && !isHomeProfiled() ? this.grab(true) : this.#grabNoted(true))) {
+    if (this.grab(true)) this.acquired();
+    else {
       const wait = new Wait(true, options?.timeoutMs);
       const outcome = this.#run(wait, options);
       if (outcome === TIMED_OUT) this.timedOut(wait);
@@ -166,7 +172,7 @@ export abstract class Lock extends Primitive {
     checkCallback('the callback', callback);
     if (!this.mayBlock) this.checkBlocking('withLock', options);
     this.lock(options);
-    // As `guardHold`, without its closure.
+    // Here and in `withLockAsync`, as `guardHold` but without its closure, which would show.
     const { guards } = this;
     const guard = guards.begin();
     try {
@@ -180,11 +186,11 @@ export abstract class Lock extends Primitive {
   async withLockAsync<T>(callback: () => T | PromiseLike<T>, options?: LockOptions): Promise<T> {
     checkCallback('the callback', callback);
     await this.lockAsync(options);
-    const release = this.guardHold();
+    const guard = this.guards.begin();
     try {
       return await callback();
     } finally {
-      release();
+      if (this.guards.end(guard)) this.unlock();
     }
   }
 
@@ -234,7 +240,7 @@ export abstract class Lock extends Primitive {
 
   #grabNoted(blocks: boolean): boolean {
     if (!this.grab(blocks)) return false;
-    if (this.#usesHomeTable ? isHomeProfiled() : isProfiled(this.site.threads)) this.#probe.acquired(0);
+    this.acquired();
     return true;
   }
 

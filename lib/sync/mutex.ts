@@ -131,8 +131,8 @@ export class Mutex extends Lock {
 
   override lock(options?: LockOptions): void {
     const address = this.#blockingAddress;
-    if (address >= 0 && options === undefined && switches[SWITCH] === 0 && swap(address, 0, SELF) === 0) return;
-    super.lock(options);
+    if (address < 0 || options !== undefined || swap(address, 0, SELF) !== 0) super.lock(options);
+    else if (switches[SWITCH] !== 0) this.acquired();
   }
 
   override unlock(): void {

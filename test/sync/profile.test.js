@@ -1,6 +1,6 @@
 import { Mutex, RwLock, Semaphore, startProfile } from 'chestlock/sync';
 import { Piscina } from 'piscina';
-import { afterEach, expect, onTestFinished, test } from 'vitest';
+import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { replaceEnvironment } from '../../dist/lib/sync/environment.js';
 import { homeThreads, threadOf as idOf } from '../../dist/lib/sync/home.js';
 import { LockTable } from '../../dist/lib/sync/lock-table.js';
@@ -254,6 +254,7 @@ test('it reaches a pool thread in a tight loop, again and again, and counts one 
   const rounds = sharedWords();
   const filename = new URL('./fixtures/tight-loop.js', import.meta.url).href;
   const pool = new Piscina({ filename, minThreads: 1, maxThreads: 1 });
+  onTestFinished(() => pool.destroy());
   pool.run({ handle: mutex.handle, rounds }).catch(() => {});
   const passing = (count) =>
     expect.poll(() => Atomics.load(rounds, 0), { timeout: 20_000, interval: 1 }).toBeGreaterThan(count);
@@ -271,6 +272,18 @@ test('it reaches a pool thread in a tight loop, again and again, and counts one 
   await pool.destroy();
   // It may have been ended between an acquisition and its own count of it.
   expect([0, 1]).toContain(ofWorker(running.stop()) - (rounds[0] - before));
+});
+
+test('a lock is counted though the profile starts only just before it is taken', () => {
+  const mutex = new Mutex({ backend: 'atomics', blockMainThread: true });
+  let running;
+  const swap = vi.spyOn(Atomics, 'compareExchange').mockImplementationOnce((...words) => {
+    swap.mockRestore();
+    running = start();
+    return Atomics.compareExchange(...words);
+  });
+  mutex.withLock(() => {});
+  expect(running.stop().locks).toMatchObject([{ acquisitions: 1 }]);
 });
 
 test('quick holds are sampled, and the sample stands for them all', () => {
