@@ -19,16 +19,12 @@ export interface ExplorerSpeed {
   readonly handOversPerSchedule: number;
   /** Round a ring of threads that do nothing else, by `Atomics.notify` and `Atomics.wait`. */
   readonly bareHandOversPerSecond: number;
-  /** The explorer's hand-overs a second, divided by the bare ring's. */
-  readonly shareOfBareRate: number;
 }
 
 /** Runs each of the two measurements for about `durationMs`. */
 export async function measureExplorer({ durationMs }: { readonly durationMs: number }): Promise<ExplorerSpeed> {
   const search = await measureSearch(durationMs);
-  const bareHandOversPerSecond = await measureRing(durationMs);
-  const shareOfBareRate = (search.schedulesPerSecond * search.handOversPerSchedule) / bareHandOversPerSecond;
-  return { ...search, bareHandOversPerSecond, shareOfBareRate };
+  return { ...search, bareHandOversPerSecond: await measureRing(durationMs) };
 }
 
 async function measureSearch(

@@ -1,6 +1,7 @@
 import { describeValue, type FileLocation } from '../errors.js';
-import { checkDefinition, itemFinder } from '../world/check-definition.js';
+import { checkDefinition } from '../world/check-definition.js';
 import { END_OF_GAME, type ExitDefinition, PLAYER_OWNER, type WorldDefinition } from '../world/definition.js';
+import { itemFinder } from '../world/item-finder.js';
 import { noteOrigin } from '../world/origins.js';
 import type { Draft, DraftItem, DraftPlace, Located } from './draft.js';
 import { badFile } from './source-file.js';

@@ -3,7 +3,6 @@ import { InputError } from '../errors.js';
 import { createRandom } from '../random.js';
 import { DEFAULT_PERSON_KIND, DEFAULT_PLACE_KIND } from './built-in-rules.js';
 import { capacityFor, type Room } from './capacity.js';
-import { itemFinder } from './check-definition.js';
 import { createItem, createPerson, createPlace } from './creation.js';
 import {
   DEFAULT_ATTEMPTS,
@@ -14,6 +13,7 @@ import {
   type WorldDefinition,
 } from './definition.js';
 import { connect, type Engine, type WorldMemory } from './engine.js';
+import { itemFinder } from './item-finder.js';
 import {
   ExitWord,
   Header,

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { InputError } from '../../dist/lib/errors.js';
-import { checkDefinition, itemFinder } from '../../dist/lib/world/check-definition.js';
+import { checkDefinition } from '../../dist/lib/world/check-definition.js';
+import { itemFinder } from '../../dist/lib/world/item-finder.js';
 
 const places = [{ id: '1', exits: [{ verb: 'OUT', to: 'EXIT' }] }];
 const puzzle = { name: 'p', answers: ['a'], place: '1' };
