@@ -55,10 +55,11 @@ export function nameOrModule(role: string, value: unknown, names: readonly strin
   throw invalidOption(role, `${names.join(', ')} or the path of a module`, value);
 }
 
-/** The file behind a relative import such as `./a.ts`, `./a.js` or `./a`, as TypeScript's compiler would find it. */
+/** The file behind a relative import such as `./a.ts`, `./a.js` or `./a`, as TypeScript's compiler or `require` finds it. */
 export function importedFile(specifier: string, importer: string): string | undefined {
   const { href } = new URL(specifier, importer);
-  return [href, href.replace(/\.(m?)js$/, '.$1ts'), `${href}.ts`, `${href}/index.ts`].find(isFile);
+  const completed = ['.ts', '/index.ts', '.js', '.json', '/index.js'].map((ending) => href + ending);
+  return [href, href.replace(/\.(m?)js$/, '.$1ts'), ...completed].find(isFile);
 }
 
 /** Imports a user's `.js` or `.ts` module and returns its default export. */

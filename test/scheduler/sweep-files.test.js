@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, parse } from 'node:path';
 import { createPool, mergeSweeps, sweep } from 'chestlock';
@@ -129,6 +129,19 @@ test.each([
   writeFileSync(inner, innerText.replaceAll('\n', '\r\n'));
   expect(await run(options)).toEqual(first);
   writeFileSync(inner, innerText.replace('{}', '1'));
+  await expect(run(options)).rejects.toThrow(/another sweep/);
+});
+
+test('the id follows a link and a require(), but not a comment that names the results', async () => {
+  const real = mkdtempSync(join(folder, 'real-'));
+  const out = join(real, 'out.jsonl');
+  writeFileSync(join(real, 'move.js'), 'module.exports = () => {};');
+  writeFileSync(join(real, 'main.cjs'), "// Tuned from './out.jsonl'\nmodule.exports = { move: require('./move') };");
+  const link = file('cjs');
+  symlinkSync(join(real, 'main.cjs'), link);
+  const options = { strategies: [link], seeds: 1, out };
+  expect(await run(options)).toEqual(await run(options));
+  writeFileSync(join(real, 'move.js'), 'module.exports = () => 1;');
   await expect(run(options)).rejects.toThrow(/another sweep/);
 });
 

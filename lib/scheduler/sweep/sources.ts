@@ -1,10 +1,12 @@
 // The text of a user's module and of the files that it imports, so that a sweep notices an edit to any of them.
-import { readFileSync } from 'node:fs';
+import { readFileSync, realpathSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
 import { toErrorData } from '../../errors.js';
 import { importedFile, invalidModule } from '../../threads/load-module.js';
 
-/** It may match in a comment or a string too, which only makes the id cover a file more. */
+/** It may match in a comment or a string too, so only files that Node can import are followed. */
 const RELATIVE_IMPORT = /\b(?:from|import|require)[\s(]*(['"`])(\.\.?\/.*?)\1/g;
+const IMPORTABLE = /\.([cm]?[jt]s|json)$/;
 
 /** A file's text, whichever line breaks a checkout gave it. */
 function read(role: string, href: string): string {
@@ -23,9 +25,11 @@ export function sourceOf(role: string, nameOrUrl: string): string {
   for (const file of files) {
     const text = read(role, file);
     texts.push(text);
+    // As Node does, look beside the file that a link leads to.
+    const importer = pathToFileURL(realpathSync(new URL(file))).href;
     for (const [, , specifier] of text.matchAll(RELATIVE_IMPORT)) {
-      const imported = importedFile(specifier as string, file);
-      if (imported !== undefined) files.add(imported);
+      const imported = importedFile(specifier as string, importer);
+      if (imported !== undefined && IMPORTABLE.test(imported)) files.add(imported);
     }
   }
   return texts.join('\0');
