@@ -1,6 +1,6 @@
 // Chooses the cases and entrants of a run.
 import { checkChoice, InputError } from '../lib/errors.js';
-import type { Case, Choices, Suite } from './harness/case.js';
+import type { Case, Choices, Entrant, Suite } from './harness/case.js';
 import { explore } from './suites/explore.js';
 import { game } from './suites/game.js';
 import { locks } from './suites/locks.js';
@@ -14,7 +14,7 @@ export interface Selection extends Choices {
   readonly suites: readonly string[];
   /** Keeps the cases whose id has one of these as a whole part, or as several parts in a row. */
   readonly only?: readonly string[] | undefined;
-  /** Keeps the entrants of these names, and the user's lock. */
+  /** Keeps the entrants of these names, and the added locks. */
   readonly rows?: readonly string[] | undefined;
 }
 
@@ -38,12 +38,25 @@ function checkAllUsed(what: string, asked: readonly string[] | undefined, isUsed
   throw new InputError('ERR_INVALID_OPTION', `no ${what} of this run is called "${unused}"; --list shows them`);
 }
 
+/** An added lock sits out the cases that have too many threads for it. That mustn't leave it no point on any curve. */
+function checkCanRun(name: string, cases: readonly Case[]): void {
+  const entriesIn = (some: readonly Case[]): Entrant[] =>
+    some.flatMap(({ entrants }) => entrants.filter((entrant) => entrant.name === name));
+  if (entriesIn(cases).length === 0) {
+    throw new InputError('ERR_INVALID_OPTION', 'no case of this run takes --lock: those of locks and game/robots do');
+  }
+  const points = entriesIn(cases.filter(({ curve }) => curve));
+  if (points[0] === undefined || points.some(({ barred }) => barred === undefined)) return;
+  throw new InputError('ERR_LIMIT', `the lock "${name}" can't run with so many threads: ${points[0].barred}`);
+}
+
 export function planRun(selection: Selection): PlannedSuite[] {
-  const { suites, only, rows, full, userLock } = selection;
+  const { suites, only, rows, full, addedLocks = [] } = selection;
   const known = Object.keys(SUITES);
   const usual = known.filter((name) => full || only || SUITES[name] !== scale);
   const names = suites.length > 0 ? suites.map((name) => checkChoice('a suite', name, known)) : usual;
-  const isKept = (name: string): boolean => !rows || rows.includes(name) || name === userLock?.name;
+  const isAdded = (name: string): boolean => addedLocks.some((added) => added.name === name);
+  const isKept = (name: string): boolean => !rows || rows.includes(name) || isAdded(name);
 
   const plan = [...new Set(names)].map((name) => {
     const suite = SUITES[name] as Suite;
@@ -56,9 +69,7 @@ export function planRun(selection: Selection): PlannedSuite[] {
   const cases = plan.flatMap((each) => each.cases);
   const isEntered = (name: string): boolean => cases.some(({ entrants }) => entrants.some((it) => it.name === name));
   checkAllUsed('case', only, (pattern) => cases.some(({ id }) => matches(id, pattern)));
-  checkAllUsed('row', rows, (name) => isEntered(name) || userRowName(name) === userLock?.name);
-  if (userLock && !isEntered(userLock.name)) {
-    throw new InputError('ERR_INVALID_OPTION', 'no case of this run takes --lock: those of locks and game/robots do');
-  }
+  checkAllUsed('row', rows, (name) => isEntered(name) || isAdded(userRowName(name)));
+  for (const { name } of addedLocks) checkCanRun(name, cases);
   return plan.map(({ suite, cases }) => ({ suite, cases: cases.filter(({ entrants }) => entrants.length > 0) }));
 }

@@ -15,7 +15,7 @@
 enum { FINE_BITS = 4, BUCKETS = (33 - FINE_BITS) << FINE_BITS };
 enum { MOST_THREADS = 256 };
 
-struct seat {
+struct worker {
   APART pthread_t thread;
   uint64_t count, start_ns, end_ns;
   uint32_t noise;
@@ -28,7 +28,7 @@ static struct {
   APART atomic_int stop;
 } shared = {.mutex = PTHREAD_MUTEX_INITIALIZER};
 
-static struct seat seats[MOST_THREADS];
+static struct worker workers[MOST_THREADS];
 static int locks, threads, inside_steps, outside_steps, times_waits;
 static double duration_ms, polite_pause_ms;
 
@@ -76,7 +76,7 @@ static inline uint32_t work(uint32_t noise, int steps) {
 }
 
 /* Always inlined, so that each caller's constant flags leave no test in the loop. */
-static inline __attribute__((always_inline)) void loop(struct seat *seat, int with_lock, int timed, int polite) {
+static inline __attribute__((always_inline)) void loop(struct worker *worker, int with_lock, int timed, int polite) {
   const int inside = polite ? 0 : inside_steps, outside = outside_steps;
   uint32_t noise = 1;
   uint64_t count = 0;
@@ -89,32 +89,32 @@ static inline __attribute__((always_inline)) void loop(struct seat *seat, int wi
     noise = work(noise, inside);
     shared.counter = seen + 1;
     if (with_lock) pthread_mutex_unlock(&shared.mutex);
-    if (timed) seat->waits[bucket_of(waited_ns)]++;
+    if (timed) worker->waits[bucket_of(waited_ns)]++;
     noise = work(noise, outside);
     count++;
   } while (!atomic_load_explicit(&shared.stop, memory_order_relaxed));
-  seat->count = count;
-  seat->noise = noise;
+  worker->count = count;
+  worker->noise = noise;
 }
 
 static void *run(void *argument) {
-  struct seat *seat = argument;
+  struct worker *worker = argument;
   pass_gate();
-  seat->start_ns = now_ns();
-  if (!locks) loop(seat, 0, 0, 0);
-  else if (polite_pause_ms > 0 && seat == seats) loop(seat, 1, 1, 1);
-  else if (times_waits) loop(seat, 1, 1, 0);
-  else loop(seat, 1, 0, 0);
-  seat->end_ns = now_ns();
+  worker->start_ns = now_ns();
+  if (!locks) loop(worker, 0, 0, 0);
+  else if (polite_pause_ms > 0 && worker == workers) loop(worker, 1, 1, 1);
+  else if (times_waits) loop(worker, 1, 1, 0);
+  else loop(worker, 1, 0, 0);
+  worker->end_ns = now_ns();
   return NULL;
 }
 
 static void print_tally(double used_ms) {
   printf("{\"counter\":%u,\"cpuMs\":%f,\"threads\":[", shared.counter, used_ms);
-  for (struct seat *seat = seats; seat < seats + threads; seat++) {
-    printf("%s{\"count\":%llu,\"startMs\":%f,\"endMs\":%f,\"waits\":[", seat == seats ? "" : ",",
-           (unsigned long long)seat->count, seat->start_ns / 1e6, seat->end_ns / 1e6);
-    for (int at = 0; at < BUCKETS; at++) printf("%s%llu", at ? "," : "", (unsigned long long)seat->waits[at]);
+  for (struct worker *worker = workers; worker < workers + threads; worker++) {
+    printf("%s{\"count\":%llu,\"startMs\":%f,\"endMs\":%f,\"waits\":[", worker == workers ? "" : ",",
+           (unsigned long long)worker->count, worker->start_ns / 1e6, worker->end_ns / 1e6);
+    for (int at = 0; at < BUCKETS; at++) printf("%s%llu", at ? "," : "", (unsigned long long)worker->waits[at]);
     printf("]}");
   }
   printf("]}\n");
@@ -134,7 +134,7 @@ int main(int argc, char **argv) {
 
   /* Even one thread is a created one: glibc's mutex is not atomic in a process that has never made a thread. */
   for (int at = 0; at < threads; at++) {
-    if (pthread_create(&seats[at].thread, NULL, run, &seats[at]) == 0) continue;
+    if (pthread_create(&workers[at].thread, NULL, run, &workers[at]) == 0) continue;
     fprintf(stderr, "could not start thread %d\n", at + 1);
     return 1;
   }
@@ -142,7 +142,7 @@ int main(int argc, char **argv) {
   pass_gate();
   sleep_ms(duration_ms);
   atomic_store(&shared.stop, 1);
-  for (int at = 0; at < threads; at++) pthread_join(seats[at].thread, NULL);
+  for (int at = 0; at < threads; at++) pthread_join(workers[at].thread, NULL);
   print_tally(cpu_ms() - before_ms);
   return 0;
 }

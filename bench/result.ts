@@ -33,7 +33,7 @@ export interface Figure {
   readonly value: number;
   /** The least and the most in any round. Absent from a figure that isn't taken round by round. */
   readonly range?: readonly [number, number] | undefined;
-  /** What the project aims for. It decides nothing. */
+  /** A bound to judge the value by. Format 1 has it, so files keep it, but nothing shows it or acts on it. */
   readonly target?: Target | undefined;
 }
 

@@ -1,7 +1,8 @@
 // Runs a plan.
+
 import { setMaxListeners } from 'node:events';
-import { createRequire } from 'node:module';
 import { availableParallelism, cpus, release, totalmem } from 'node:os';
+import { readManifest } from '../lib/package-files.js';
 import { measure } from './harness/measure.js';
 import { Scope } from './harness/scope.js';
 import type { PlannedSuite } from './plan.js';
@@ -18,7 +19,7 @@ export function newHeader(durationMs: number, rounds: number): RunHeader {
   return {
     kind: RESULT_KIND,
     format: RESULT_FORMAT,
-    chestlock: createRequire(import.meta.url)('../../package.json').version,
+    chestlock: readManifest().version,
     startedAt: new Date().toISOString(),
     machine: {
       node: process.versions.node,

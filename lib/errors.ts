@@ -83,10 +83,17 @@ export function fromErrorData(data: ErrorData): Error {
 
 /** Shows a caller's value inside a message, shortened if it is long. */
 export function describeValue(value: unknown, maxLength = 60): string {
+  // Only the start is shown, and an object can reach gigabytes of shared memory.
+  let valuesLeft = maxLength;
+  const shorten = (_key: string, part: unknown): unknown => {
+    if (valuesLeft-- < 0) return undefined;
+    const isList = Array.isArray(part) || (ArrayBuffer.isView(part) && 'length' in part);
+    return isList ? (part as unknown[]).slice(0, maxLength) : part;
+  };
   let text: string;
   try {
     if (typeof value === 'function') text = 'a function';
-    else text = typeof value === 'string' || typeof value === 'object' ? JSON.stringify(value) : String(value);
+    else text = typeof value === 'string' || typeof value === 'object' ? JSON.stringify(value, shorten) : String(value);
   } catch {
     text = 'an object';
   }

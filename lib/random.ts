@@ -60,13 +60,13 @@ export class SeededRandom implements Random {
 
   int(bound: number): number {
     if (!(bound >= 1)) throw invalidOption('the bound of random.int()', 'at least 1', bound);
-    const scaled = this.next() * bound;
+    const scaled = ((draw(this.#state) >>> 0) / TWO_TO_32) * bound;
     // Truncating is the quicker way to round down, where the number fits.
     return bound <= TWO_TO_31 ? scaled | 0 : Math.floor(scaled);
   }
 
   pick<T>(choices: readonly T[]): T | undefined {
-    return choices[(this.next() * choices.length) >>> 0];
+    return choices[(((draw(this.#state) >>> 0) / TWO_TO_32) * choices.length) >>> 0];
   }
 }
 

@@ -5,8 +5,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { WorldFileError } from '../dist/lib/errors.js';
-import { loadWorld } from '../dist/lib/world-files/load-world.js';
-import { writeWorld } from '../dist/lib/world-files/write-world.js';
+import { writeWorld } from '../dist/lib/game/internal.js';
+import { loadWorld } from '../dist/lib/index.js';
 
 /** What is wrong with one loaded set. An expected count of `null` is not checked. */
 async function findProblems(world, expected, scratch) {

@@ -1,26 +1,30 @@
-// Searches the real code of every primitive exhaustively, at three threads and two preemptions, and the mutexes also
-// with a kill at every step. Then it plants known bugs in a copy of that code, which the same search must find.
+// Searches the real code of every primitive exhaustively, in its blocking and async forms, at two preemptions, and most cases
+// also with a kill at every step. Then it plants known bugs in a copy of that code, which the same search must find.
+// An argument is a regular expression that picks cases by name.
 import assert from 'node:assert/strict';
-import { withExplorer } from '../test/explore/checks/crew.js';
 import { findPlanted, PLANTED_BUGS } from '../test/explore/checks/planted.js';
-import { mutexCases, otherCases } from '../test/explore/fixtures/primitives.js';
+import { withExplorer } from '../test/explore/checks/reusable-explorer.js';
+import { allCases, asyncKillCases, longKillCases, mutexCases, searchOf } from '../test/explore/fixtures/primitives.js';
+
+const chosen = new RegExp(process.argv[2] ?? '');
+const isChosen = ({ data }) => chosen.test(data);
 
 const searches = [
-  ...Object.keys({ ...mutexCases, ...otherCases }).map((data) => ({ data, maxKills: 0 })),
-  ...Object.keys(mutexCases).map((data) => ({ data, maxKills: 1 })),
-];
+  ...Object.keys(allCases).map((data) => searchOf(data)),
+  ...Object.keys({ ...mutexCases, ...longKillCases, ...asyncKillCases }).map((data) => searchOf(data, 1)),
+].filter(isChosen);
 
 await withExplorer(new URL('../test/explore/fixtures/primitives.js', import.meta.url), async (explore) => {
   for (const options of searches) {
     const what = `${options.data}${options.maxKills > 0 ? ', with a kill' : ''}`;
-    const outcome = await explore({ ...options, search: 'exhaustive', maxSchedules: Number.POSITIVE_INFINITY });
+    const outcome = await explore(options);
     assert.equal(outcome.status, 'passed', `${what}: ${outcome.failure?.message}\n\n${outcome.failure?.trace}`);
     assert.ok(outcome.complete, `${what}: the search is incomplete`);
     console.log(`${what}: complete after ${outcome.schedules} schedules`);
   }
 });
 
-for (const planted of PLANTED_BUGS) {
+for (const planted of PLANTED_BUGS.filter(isChosen)) {
   const { schedules, failure } = await findPlanted(planted);
   console.log(`${planted.bug}: ${failure.kind} in schedule ${schedules}`);
 }

@@ -2,7 +2,7 @@
 // and once in another process, and that the mended twin passes. It prints the table of docs/exploring.md.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { withExplorer } from '../test/explore/checks/crew.js';
+import { withExplorer } from '../test/explore/checks/reusable-explorer.js';
 import { SCTBENCH, SEEDS } from '../test/explore/checks/sctbench.js';
 
 const REPLAYS = 100;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { createRandom, SeededRandom } from '../dist/lib/random.js';
+import { createRandom, SeededRandom } from '../lib/random.ts';
 
 const draws = (random, count = 20) => Array.from({ length: count }, () => random.int(1000));
 

@@ -1,8 +1,7 @@
-// A worker of the schedule explorer: the conductor, or one thread of a scenario.
+// A worker of the schedule explorer: the executor, or one thread of a scenario.
 import { type MessagePort, workerData } from 'node:worker_threads';
 import { type Endpoint, expose } from 'comlink';
-import { installSandbox } from '../lib/explore/sandbox.js';
-import { WorkerService } from '../lib/explore/worker-service.js';
+import { installInstrumentation, installSandbox, WorkerService } from '../lib/explore/internal.js';
 
 installSandbox();
-expose(new WorkerService(), (workerData as { port: MessagePort }).port as unknown as Endpoint);
+expose(new WorkerService(installInstrumentation), (workerData as { port: MessagePort }).port as unknown as Endpoint);

@@ -1,1 +1,1 @@
-export { playSeat as default } from '../lib/players/seat.js';
+export { playGroup as default } from '../lib/game/internal.js';

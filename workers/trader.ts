@@ -1,1 +1,1 @@
-export { runShare as default } from '../lib/players/script-thread.js';
+export { runShare as default } from '../lib/game/internal.js';

@@ -12,9 +12,10 @@ import { paced } from '../harness/paced.js';
 import type { Scope } from '../harness/scope.js';
 
 /** A game's first moves fill each thread's caches, so its samples are this many times the usual length. */
-const STRETCH = 2;
+export const STRETCH = 2;
 /** However many threads there are, each makes this many moves for a millisecond of sample, so that all get warm. */
-const LEAST_MOVES_PER_MS = 500;
+export const LEAST_MOVES_PER_MS = 500;
+export const SEED = 1;
 
 export function robots(count: number): PlayerOptions[] {
   return Array.from({ length: count }, (_, index) => ({ name: `Robot${index + 1}`, strategy: 'random' }));
@@ -31,7 +32,7 @@ export function poolIn(scope: Scope, name: string): Pool {
 
 /** Plays a game, and throws unless everybody finished and the audit is clean. */
 export async function playChecked(options: SimulateOptions): Promise<GameResult> {
-  const result = await simulate({ seed: 1, ...options });
+  const result = await simulate({ seed: SEED, ...options });
   if (!result.audit.ok) throw new Error(`the audit failed: ${result.audit.problems[0]}`);
   const stopped = result.standings.find(({ status }) => status !== 'finished');
   if (stopped) throw new Error(`${stopped.name} did not finish: ${stopped.error?.message ?? stopped.status}`);

@@ -34,6 +34,8 @@ export interface Context {
 
 export interface Entrant {
   readonly name: string;
+  /** Why it can't enter this case, where that is known beforehand. It is then shown as skipped. */
+  readonly barred?: string | undefined;
   /** Starts it and warms it up, or throws `Unavailable`. */
   start(context: Context): Promise<Runner>;
 }
@@ -63,18 +65,32 @@ export interface Work {
   readonly outsideNs: number;
 }
 
+/** A lock that the user has asked for. */
+export interface AddedLock {
+  /** Its row. */
+  readonly name: string;
+  /** A `Mutex` policy, or the URL of a `defineLock` module. */
+  readonly lock: string;
+  readonly maxThreads?: number | undefined;
+}
+
 /** The choices that decide which cases and entrants a suite has. */
 export interface Choices {
   readonly full?: boolean | undefined;
   readonly threads?: readonly number[] | undefined;
-  readonly work?: Work | undefined;
-  readonly userLock?: { readonly name: string; readonly href: string } | undefined;
+  readonly works?: readonly Work[] | undefined;
+  readonly addedLocks?: readonly AddedLock[] | undefined;
 }
 
 export interface Suite {
   cases(choices: Choices): Case[];
   /** A last entry made of figures that span its cases. */
   conclude?(results: readonly CaseResult[]): CaseResult | undefined;
+}
+
+/** An entrant's `barred`, for a lock in a case of `threads` threads. */
+export function barredBy({ maxThreads }: Pick<AddedLock, 'maxThreads'>, threads: number): string | undefined {
+  return maxThreads !== undefined && threads > maxThreads ? `it allows at most ${maxThreads} threads` : undefined;
 }
 
 /** An entrant can't run here. The message says why. */

@@ -1,5 +1,5 @@
 // The start line and the clock of a run. They use bare Atomics, so that the code under test is warmed by nothing else.
-import { clock } from '../../lib/threads/clock.js';
+import { clock } from '../../lib/threads/index.js';
 
 /** One word: how many threads have arrived. It serves one run. */
 export type Gate = Int32Array;

@@ -1,6 +1,8 @@
 // Samples of something that is done once and waited for.
+
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
+import { packageFile } from '../../lib/package-files.js';
 import type { Entrant, Runner, Sample } from './case.js';
 import { median } from './statistics.js';
 
@@ -27,7 +29,7 @@ export async function medianRunner(
 }
 
 /** From `new Worker` to the first message of the module at `url`. */
-export function workerStart(name: string, url = new URL('./bare-worker.js', import.meta.url)): Entrant {
+export function workerStart(name: string, url = packageFile('dist/bench/harness/bare-worker.js')): Entrant {
   async function attempt(): Promise<number> {
     const startMs = performance.now();
     const worker = new Worker(url);

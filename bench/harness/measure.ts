@@ -64,8 +64,9 @@ export async function measure(id: string, work: Case, rounds: number, context: C
 
   const started: Started[] = [];
   const skipped: { name: string; reason: string }[] = [];
-  for (const { name, start } of work.entrants) {
+  for (const { name, barred, start } of work.entrants) {
     try {
+      if (barred !== undefined) throw new Unavailable(barred);
       started.push({ name, runner: await blaming(name, () => start(context)), samples: [] });
     } catch (error) {
       if (!(error instanceof Unavailable)) throw error;

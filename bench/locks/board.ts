@@ -1,4 +1,4 @@
-// What the host of a lock shares with its threads.
+// What a lock's process shares with its threads.
 import type { Gate } from '../harness/gate.js';
 import type { Job } from './job.js';
 import type { SharedLock } from './subjects.js';
@@ -7,7 +7,7 @@ import type { SharedLock } from './subjects.js';
 export const enum Word {
   /** Guarded by the lock. */
   counter = 32,
-  /** The host sets it to 1 when the time is up. */
+  /** The lock's process sets it to 1 when the time is up. */
   stop = 64,
   /** Always 0: the polite thread sleeps on it. */
   pillow = 96,

@@ -1,5 +1,5 @@
 // Enters a lock in a case, and warms its threads up.
-import type { Entrant, Work } from '../harness/case.js';
+import { barredBy, type Entrant, type Work } from '../harness/case.js';
 import { stepsFor } from './calibrate.js';
 import { type Job, runChecked } from './job.js';
 import type { Kind } from './kinds.js';
@@ -13,6 +13,7 @@ export interface Workload extends Work, Pick<Job, 'threads' | 'politePauseMs'> {
 export function enter(kind: Kind, { threads, insideNs, outsideNs, stretch = 1, ...workload }: Workload): Entrant {
   return {
     name: kind.name,
+    barred: barredBy(kind, threads),
     async start(context) {
       const loop = await kind.open(context);
       const job: Job = {

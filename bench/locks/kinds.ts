@@ -1,8 +1,10 @@
 // Every lock that can enter a case.
+import { packageFile } from '../../lib/package-files.js';
+import { bundledLockUrl } from '../../lib/threads/index.js';
 import type { Choices, Context } from '../harness/case.js';
 import { Child } from '../harness/child.js';
-import type { HostQuestion } from './host.js';
 import type { Loop, Tally } from './job.js';
+import type { LockQuestion } from './lock-process.js';
 import { pthreadLoop } from './pthread.js';
 import { checkAvailable, type Subject } from './subjects.js';
 
@@ -11,6 +13,7 @@ export interface Kind {
   readonly language: 'C' | 'JavaScript';
   /** For a lock that neither we nor the user can mend: its failure is shown, and the run goes on. */
   readonly mayFail?: boolean;
+  readonly maxThreads?: number | undefined;
   open(context: Context): Promise<Loop>;
 }
 
@@ -20,18 +23,19 @@ function inNode(name: string, subject: Subject): Kind {
     language: 'JavaScript',
     async open({ suiteScope, signal }) {
       checkAvailable(subject);
-      const url = new URL('./host.js', import.meta.url);
-      const host = suiteScope.once(`host of ${name}`, () => new Child<HostQuestion, Tally>(url, suiteScope, signal));
-      return (job) => host.ask({ subject, job });
+      const url = packageFile('dist/bench/locks/lock-process.js');
+      const child = suiteScope.once(
+        `process of ${name}`,
+        () => new Child<LockQuestion, Tally>(url, suiteScope, signal),
+      );
+      return (job) => child.ask({ subject, job });
     },
   };
 }
 
-const THREE_STATE = new URL('../../../examples/locks/three-state.js', import.meta.url);
-
 export const ADAPTIVE = inNode('adaptive', { type: 'mutex', policy: 'adaptive' });
 export const PTHREAD: Kind = { name: 'pthread', language: 'C', open: (context) => pthreadLoop(context, true) };
-export const TEXTBOOK = inNode('textbook', { type: 'module', href: THREE_STATE.href });
+export const TEXTBOOK = inNode('textbook', { type: 'module', href: bundledLockUrl('three-state') });
 export const FAIR = inNode('fair', { type: 'mutex', policy: 'fair' });
 export const SPIN = inNode('spin', { type: 'mutex', policy: 'spin' });
 export const ON_ATOMICS = inNode('adaptive-atomics', { type: 'mutex', policy: 'adaptive', backend: 'atomics' });
@@ -45,6 +49,14 @@ export const UNLOCKED: Readonly<Record<Kind['language'], Kind>> = {
   C: { name: 'C', language: 'C', open: (context) => pthreadLoop(context, false) },
 };
 
-export function userKinds({ userLock }: Choices): Kind[] {
-  return userLock ? [inNode(userLock.name, { type: 'module', href: userLock.href })] : [];
+/** The added locks, and after them those of `usual` that aren't among them. */
+export function withAdded({ addedLocks = [] }: Choices, usual: readonly Kind[]): Kind[] {
+  const added = addedLocks.map(
+    ({ name, lock, maxThreads }) =>
+      [ADAPTIVE, FAIR, SPIN].find((kind) => kind.name === lock) ?? {
+        ...inNode(name, { type: 'module', href: lock }),
+        maxThreads,
+      },
+  );
+  return [...new Set([...added, ...usual])];
 }

@@ -1,6 +1,14 @@
 // The JavaScript locks under test: how each is made, and how a thread opens it.
 import workerThreads from 'node:worker_threads';
-import { type Backend, type LockDefinition, Mutex, type MutexHandle, type MutexPolicy } from '../../lib/sync/index.js';
+import {
+  type Backend,
+  type LockCaller,
+  type LockDefinition,
+  Mutex,
+  type MutexHandle,
+  type MutexPolicy,
+} from '../../lib/sync/index.js';
+import { lockWords } from '../../lib/sync/internal.js';
 import { Unavailable } from '../harness/case.js';
 
 export type Subject =
@@ -16,6 +24,8 @@ export interface SharedLock {
 }
 
 export interface BlockingLock {
+  /** Called before each run, with this thread's number. */
+  join?(caller: LockCaller): void;
   lock(): void;
   unlock(): void;
 }
@@ -33,13 +43,12 @@ interface Multithreading {
 const MULTITHREADING = 'multithreading';
 /** A user's lock starts here, in a buffer with room for the largest and a margin on both sides. */
 const LOCK_AT = 32;
-const BUFFER_BYTES = 512;
+const BUFFER_BYTES = 2 ** 17;
 
 const webLocks = (workerThreads as { locks?: CallbackLock }).locks;
 
 async function loadDefinition(href: string): Promise<LockDefinition> {
-  // Loaded late: it brings the game's rules, which would slow the start of every other lock's threads.
-  return (await import('../../lib/threads/user-modules.js')).loadLock(href);
+  return (await import('./user-lock.js')).loadLock(href);
 }
 
 export function checkAvailable({ type }: Subject): void {
@@ -53,9 +62,31 @@ export function checkAvailable({ type }: Subject): void {
 
 export async function createLock(subject: Subject): Promise<SharedLock> {
   const words = new Int32Array(new SharedArrayBuffer(BUFFER_BYTES));
-  if (subject.type === 'module') (await loadDefinition(subject.href)).init?.(words, LOCK_AT);
   if (subject.type !== 'mutex') return { subject, words };
   return { subject, words, handle: new Mutex({ policy: subject.policy, backend: subject.backend }).handle };
+}
+
+function knowsThreads(definition: LockDefinition): boolean {
+  const { words, init, lock, unlock } = definition;
+  return (
+    typeof words === 'function' || [init, lock, unlock].some((method) => method !== undefined && method.length > 2)
+  );
+}
+
+/**
+ * Readies a user's lock for a run of `threads` threads, after one of `threadsBefore`. A lock that is told that number
+ * is made anew when it changes. Any other is kept, since its threads may remember what they have written in it.
+ */
+export async function prepareLock(
+  { subject, words }: SharedLock,
+  threads: number,
+  threadsBefore: number | undefined,
+): Promise<void> {
+  if (subject.type !== 'module' || threads === threadsBefore) return;
+  const definition = await loadDefinition(subject.href);
+  if (threadsBefore !== undefined && !knowsThreads(definition)) return;
+  words.fill(0, LOCK_AT, LOCK_AT + lockWords(definition, threads));
+  definition.init?.(words, LOCK_AT, { threads });
 }
 
 async function openMultithreading(buffer: ArrayBufferLike): Promise<BlockingLock> {
@@ -77,7 +108,14 @@ export async function openLock({ subject, handle, words }: SharedLock): Promise<
       return Mutex.from(handle as MutexHandle, { backend: subject.backend });
     case 'module': {
       const definition = await loadDefinition(subject.href);
-      return { lock: () => definition.lock(words, LOCK_AT), unlock: () => definition.unlock(words, LOCK_AT) };
+      let caller: LockCaller;
+      return {
+        join(joining) {
+          caller = joining;
+        },
+        lock: () => definition.lock(words, LOCK_AT, caller),
+        unlock: () => definition.unlock(words, LOCK_AT, caller),
+      };
     }
     case 'multithreading':
       return openMultithreading(words.buffer);

@@ -1,8 +1,8 @@
 // A thread of the lock loop. It only ever sees one lock, so every call below has one target. pthread-mutex.c mirrors it.
 import { workerData } from 'node:worker_threads';
-import { answerCrew, type Seated } from '../harness/crew.js';
 import { timeFromGate } from '../harness/gate.js';
 import { BUCKETS, bucketOf } from '../harness/waits.js';
+import { answerQuestions, type GroupWorkerData } from '../harness/worker-group.js';
 import { type Order, type Setup, Word } from './board.js';
 import type { Job, ThreadTally } from './job.js';
 import { type BlockingLock, type CallbackLock, openLock } from './subjects.js';
@@ -10,7 +10,7 @@ import { type BlockingLock, type CallbackLock, openLock } from './subjects.js';
 /** A loop that returns now and then is compiled as a whole, as a program's hot function is, and not in mid-run. */
 const BATCH = 1000;
 
-const { setup, seat } = workerData as Seated<Setup>;
+const { setup, threadIndex } = workerData as GroupWorkerData<Setup>;
 const { board } = setup;
 const opened = await openLock(setup.lock);
 const lock = opened as BlockingLock;
@@ -57,7 +57,7 @@ function timedPass(insideSteps: number, outsideSteps: number): number {
 }
 
 function runBlocking(job: Job): number {
-  const pauseMs = seat === 0 ? job.politePauseMs : undefined;
+  const pauseMs = threadIndex === 0 ? job.politePauseMs : undefined;
   let count = 0;
   do {
     if (pauseMs) Atomics.wait(board, Word.pillow, 0, pauseMs);
@@ -80,8 +80,9 @@ async function runByCallback(manager: CallbackLock, { insideSteps, outsideSteps,
   return count;
 }
 
-answerCrew(async ({ job, gate }: Order): Promise<ThreadTally> => {
+answerQuestions(async ({ job, gate }: Order): Promise<ThreadTally> => {
   waits.fill(0);
+  lock.join?.({ thread: threadIndex, threads: job.threads });
   const timed = await timeFromGate(gate, job.threads, async () => ({
     count: await ('request' in opened ? runByCallback(opened, job) : runBlocking(job)),
   }));

@@ -3,8 +3,8 @@ import type { MessagePort } from 'node:worker_threads';
 import { Barrier, Channel, Condition, lockAll, Mutex, RwLock, Semaphore } from '../../lib/sync/index.js';
 
 /** What a thread has besides the primitive. */
-export interface Seat {
-  readonly seat: number;
+export interface DrillContext {
+  readonly threadIndex: number;
   readonly threads: number;
   /** Word 0 is the total, which starts each run at 0. */
   readonly total: Int32Array;
@@ -18,7 +18,7 @@ export type Part = (size: number) => unknown;
 export interface Drill<Shared = unknown> {
   /** Makes what the threads share. */
   create(): Shared;
-  open(shared: Shared, seat: Seat): Part;
+  open(shared: Shared, context: DrillContext): Part;
   /** How many operations a run is, and its right total. Default: `size` for each thread, for both. */
   expect?(size: number, threads: number): { count: number; total: number };
 }
@@ -38,6 +38,15 @@ function bump(total: Int32Array, by = 1): void {
 function repeat(step: (index: number) => unknown): Part {
   return (size) => {
     for (let index = 0; index < size; index++) step(index);
+  };
+}
+
+/** A part that repeats `step`, and at the end adds the sum of its results to the total. */
+function addUp(total: Int32Array, step: () => number): Part {
+  return (size) => {
+    let sum = 0;
+    for (let index = 0; index < size; index++) sum = (sum + step()) | 0;
+    Atomics.add(total, 0, sum);
   };
 }
 
@@ -81,12 +90,24 @@ export const DRILLS = {
   }),
   'lockAll of 2': drill({
     create: () => [new Mutex().handle, new Mutex().handle],
-    open(handles, { total, seat }) {
-      const mutexes = (seat === 0 ? handles : handles.toReversed()).map((handle) => Mutex.from(handle));
+    open(handles, { total, threadIndex }) {
+      const mutexes = (threadIndex === 0 ? handles : handles.toReversed()).map((handle) => Mutex.from(handle));
       return repeat(() => {
         const guard = lockAll(mutexes);
         bump(total);
         guard.release();
+      });
+    },
+  }),
+  'RwLock reads': drill({
+    create: () => ({ lock: new RwLock().handle, one: new Int32Array(new SharedArrayBuffer(4)).fill(1) }),
+    open({ lock, one }, { total }) {
+      const { read } = RwLock.from(lock);
+      return addUp(total, () => {
+        read.lock();
+        const value = one[0] as number;
+        read.unlock();
+        return value;
       });
     },
   }),
@@ -107,12 +128,12 @@ export const DRILLS = {
   // In these the total is also whose turn it is, so a turn taken early is not counted.
   Condition: drill({
     create: () => ({ mutex: new Mutex().handle, turned: new Condition().handle }),
-    open(handles, { total, seat, threads }) {
+    open(handles, { total, threadIndex, threads }) {
       const mutex = Mutex.from(handles.mutex);
       const turned = Condition.from(handles.turned);
       return repeat((index) => {
         mutex.lock();
-        while (total[0] !== index * threads + seat) turned.wait(mutex);
+        while (total[0] !== index * threads + threadIndex) turned.wait(mutex);
         bump(total);
         mutex.unlock();
         turned.notifyOne();
@@ -121,10 +142,10 @@ export const DRILLS = {
   }),
   Barrier: drill({
     create: () => new Barrier({ parties: 2 }).handle,
-    open(handle, { total, seat, threads }) {
+    open(handle, { total, threadIndex, threads }) {
       const barrier = Barrier.from(handle);
       return repeat((index) => {
-        if (index % threads === seat && total[0] === index) bump(total);
+        if (index % threads === threadIndex && total[0] === index) bump(total);
         barrier.wait();
       });
     },
@@ -132,9 +153,9 @@ export const DRILLS = {
   }),
   'Atomics.wait': drill({
     create: () => undefined,
-    open: (_, { total, seat, threads }) =>
+    open: (_, { total, threadIndex, threads }) =>
       repeat((index) => {
-        const turn = index * threads + seat;
+        const turn = index * threads + threadIndex;
         while (Atomics.load(total, 0) !== turn) Atomics.wait(total, 0, turn - 1);
         Atomics.add(total, 0, 1);
         Atomics.notify(total, 0);
@@ -144,16 +165,18 @@ export const DRILLS = {
   // In these the first thread sends 0, 1, 2 and so on, and the second counts those that arrive in their place.
   Channel: drill({
     create: () => new Channel({ capacity: CHANNEL_CAPACITY }).handle,
-    open(handle, { total, seat }) {
+    open(handle, { total, threadIndex }) {
       const channel = Channel.from(handle);
-      return repeat((index) => (seat === 0 ? channel.send(index) : bump(total, Number(channel.receive() === index))));
+      return repeat((index) =>
+        threadIndex === 0 ? channel.send(index) : bump(total, Number(channel.receive() === index)),
+      );
     },
     ...together,
   }),
   postMessage: drill({
     create: () => undefined,
-    open(_, { total, seat, port }) {
-      if (seat === 0) return repeat((index) => port.postMessage(index));
+    open(_, { total, threadIndex, port }) {
+      if (threadIndex === 0) return repeat((index) => port.postMessage(index));
       return (size) =>
         new Promise((resolve) => {
           let index = 0;
@@ -164,6 +187,16 @@ export const DRILLS = {
         });
     },
     ...together,
+  }),
+
+  // Two threads each send 0, 1, 2 and so on, and two add up what they receive.
+  'Channel, 2 to 2': drill({
+    create: () => new Channel({ capacity: CHANNEL_CAPACITY }).handle,
+    open(handle, { total, threadIndex }) {
+      const channel = Channel.from(handle);
+      return threadIndex < 2 ? repeat((index) => channel.send(index)) : addUp(total, () => channel.receive() as number);
+    },
+    expect: (size) => ({ count: 2 * size, total: Math.imul(size, size - 1) }),
   }),
 } satisfies Record<string, Drill>;
 

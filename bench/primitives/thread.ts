@@ -1,7 +1,7 @@
 // A thread that runs one drill, and no other.
 import { type MessagePort, workerData } from 'node:worker_threads';
-import { answerCrew, type Seated } from '../harness/crew.js';
 import { type Gate, timeFromGate } from '../harness/gate.js';
+import { answerQuestions, type GroupWorkerData } from '../harness/worker-group.js';
 import { DRILLS, type DrillName } from './drills.js';
 
 export interface DrillSetup {
@@ -16,11 +16,11 @@ export interface DrillOrder {
   readonly size: number;
 }
 
-const { setup, seat, gift } = workerData as Seated<DrillSetup> & { gift: MessagePort };
+const { setup, threadIndex, gift } = workerData as GroupWorkerData<DrillSetup> & { gift: MessagePort };
 const { name, shared, threads, total } = setup;
-const part = DRILLS[name].open(shared, { seat, threads, total, port: gift });
+const part = DRILLS[name].open(shared, { threadIndex, threads, total, port: gift });
 
-answerCrew(({ gate, size }: DrillOrder) =>
+answerQuestions(({ gate, size }: DrillOrder) =>
   timeFromGate(gate, threads, async () => {
     await part(size);
     return {};

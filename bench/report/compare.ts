@@ -1,7 +1,6 @@
 // Tells real changes between two runs from noise.
-import { renderColumns } from '../../lib/report/columns.js';
-import { counted } from '../../lib/text/counts.js';
-import { plainLine } from '../../lib/text/plain-text.js';
+import { renderColumns } from '../../lib/report/internal.js';
+import { counted, plainLine } from '../../lib/text/index.js';
 import type { BenchResult, CaseResult, Figure } from '../result.js';
 import { describeMachine, describeRun, digits, rate, withUnit } from './format.js';
 

@@ -1,4 +1,4 @@
-import { csvLine } from '../../lib/text/csv.js';
+import { csvLine } from '../../lib/text/index.js';
 import type { BenchResult, CaseResult } from '../result.js';
 
 const COLUMNS = [

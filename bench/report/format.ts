@@ -1,6 +1,6 @@
 // Numbers as text, for the terminal and the page. It imports no package, since the page bundles it.
 
-import { figure } from '../../lib/text/counts.js';
+import { figure } from '../../lib/text/index.js';
 import type { Figure, RunHeader } from '../result.js';
 
 /** Three significant digits, or all the whole ones. */
@@ -26,12 +26,9 @@ export function withUnit(number: string, unit: Figure['unit']): string {
   return unit === 'x' || unit === '/s' ? number + unit : `${number} ${unit}`;
 }
 
-/** `1.10x (1.05 to 1.21); target: at most 1.25x`. */
-export function describeFigure({ value, unit, range, target }: Figure): string {
-  const measured = withUnit(digits(value), unit) + (range ? ` (${range.map(digits).join(' to ')})` : '');
-  if (!target) return measured;
-  const [side, bound] = 'atMost' in target ? ['most', target.atMost] : ['least', target.atLeast];
-  return `${measured}; target: at ${side} ${withUnit(bound.toLocaleString('en-US'), unit)}`;
+/** `1.10x (1.05 to 1.21)`. */
+export function describeFigure({ value, unit, range }: Figure): string {
+  return withUnit(digits(value), unit) + (range ? ` (${range.map(digits).join(' to ')})` : '');
 }
 
 export function describeMachine({ machine }: RunHeader): string {

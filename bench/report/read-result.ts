@@ -1,30 +1,22 @@
 // Reads a saved result.
 import { describeValue, InputError } from '../../lib/errors.js';
-import { decodeText } from '../../lib/text/decode-text.js';
-import { findMisfit, number, type Shape, text } from '../../lib/text/json-shape.js';
+import { decodeText, shapeChecker } from '../../lib/text/index.js';
 import { type BenchResult, RESULT_FORMAT, RESULT_KIND } from '../result.js';
 
 /** The parts of a result that a comparison uses. */
-const SHAPE: Shape = {
-  chestlock: text,
-  startedAt: text,
-  durationMs: number,
-  rounds: number,
-  machine: { node: text, platform: text, cpu: text, cores: number, memoryMb: number },
-  cases: [
-    {
-      id: text,
-      rows: [{ name: text, perSecond: number, marginPercent: number }],
-      figures: [
-        {
-          name: text,
-          value: number,
-          range: (range) => range === undefined || findMisfit(range, [number]) === undefined,
-        },
-      ],
-    },
-  ],
-};
+const findMisfit = shapeChecker((v) => {
+  const [text, number] = [v.string(), v.pipe(v.number(), v.finite())];
+  const row = v.object({ name: text, perSecond: number, marginPercent: number });
+  const figure = v.object({ name: text, value: number, range: v.optional(v.array(number)) });
+  return v.object({
+    chestlock: text,
+    startedAt: text,
+    durationMs: number,
+    rounds: number,
+    machine: v.object({ node: text, platform: text, cpu: text, cores: number, memoryMb: number }),
+    cases: v.array(v.object({ id: text, rows: v.array(row), figures: v.array(figure) })),
+  });
+});
 
 /** `file` names it in errors. */
 export function parseResult(file: string, bytes: Uint8Array): BenchResult {
@@ -42,7 +34,7 @@ export function parseResult(file: string, bytes: Uint8Array): BenchResult {
   if (result.format !== RESULT_FORMAT) {
     throw refuse(`it has format ${describeValue(result.format)}, and this chestlock reads format ${RESULT_FORMAT}`);
   }
-  const misfit = findMisfit(result, SHAPE);
-  if (misfit !== undefined) throw refuse(`this result is damaged at ${misfit.slice(1)}`);
+  const misfit = findMisfit(result);
+  if (misfit !== undefined) throw refuse(`this result is damaged at ${misfit.path.slice(1)}`);
   return result as BenchResult;
 }

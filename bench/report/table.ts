@@ -1,6 +1,6 @@
 // Results for a terminal.
-import { type Column, renderColumns } from '../../lib/report/columns.js';
-import { plainLine } from '../../lib/text/plain-text.js';
+import { type Column, renderColumns } from '../../lib/report/internal.js';
+import { plainLine } from '../../lib/text/index.js';
 import type { CaseResult, Row, RunHeader } from '../result.js';
 import { describeFigure, describeMachine, describeRun, digits, rate, time } from './format.js';
 

@@ -1,12 +1,14 @@
 // Cases that do one thing at some size and at ten times that size, each sample in a process of its own.
+
+import { writeWorld } from '../../lib/game/internal.js';
 import { generateWorld } from '../../lib/index.js';
-import { counted, figure } from '../../lib/text/counts.js';
-import { writeWorld } from '../../lib/world-files/write-world.js';
+import { packageFile } from '../../lib/package-files.js';
+import { counted, figure } from '../../lib/text/index.js';
 import type { Case, Context, Entrant, Formula, Sample } from '../harness/case.js';
 import { Child } from '../harness/child.js';
 import { timeRatio } from '../harness/formulas.js';
 import { Scope } from '../harness/scope.js';
-import type { Chore, ChoreSamples, GameSize } from './host.js';
+import type { Chore, ChoreSamples, GameSize } from './game-process.js';
 
 const FACTOR = 10;
 const TARGET = { atMost: 12 };
@@ -22,7 +24,9 @@ function enter(name: string, prepare: (context: Context) => Chore | Promise<Chor
     async start(context) {
       const chore = await prepare(context);
       const perform = (scope: Scope): Promise<ChoreSamples> =>
-        new Child<Chore, ChoreSamples>(new URL('./host.js', import.meta.url), scope, context.signal).ask(chore);
+        new Child<Chore, ChoreSamples>(packageFile('dist/bench/scale/game-process.js'), scope, context.signal).ask(
+          chore,
+        );
       return {
         // One process serves all the workloads of a chore.
         async sample(round) {

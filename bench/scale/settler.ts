@@ -1,6 +1,7 @@
 // The random robot, after a first move through the exit that its data names.
+
+import { random } from '../../lib/game/internal.js';
 import { defineStrategy } from '../../lib/index.js';
-import { random } from '../../lib/players/robots/random.js';
 
 export default defineStrategy<{ hasLeft: boolean }, string>({
   setup: () => ({ hasLeft: false }),

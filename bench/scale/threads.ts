@@ -1,6 +1,8 @@
 // What more threads do to a game.
+
 import { generateWorld, type WorldDefinition } from '../../lib/index.js';
-import { figure } from '../../lib/text/counts.js';
+import { packageFile } from '../../lib/package-files.js';
+import { figure } from '../../lib/text/index.js';
 import { gameEntrant, poolIn, robots, sampleMoves } from '../game/play.js';
 import type { Case, Entrant } from '../harness/case.js';
 import { speedRatio } from '../harness/formulas.js';
@@ -41,7 +43,7 @@ function twinWorld(size: number): WorldDefinition {
 
 /** Every robot roams `places` places. The control differs only in that the second robot's are not the first's. */
 export function secondThread(places: number): Case {
-  const strategy = new URL('./settler.js', import.meta.url);
+  const strategy = packageFile('dist/bench/scale/settler.js');
   const settle = (name: string, wings: readonly string[]): Entrant => {
     const players = wings.map((wing, index) => ({ name: `Robot${index + 1}`, strategy, data: wing }));
     return gameEntrant(name, () => ({ world: twinWorld(places), players }), STRETCH);

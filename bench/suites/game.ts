@@ -1,9 +1,10 @@
 // The treasure hunt, played by random robots.
 import { generateWorld, type SimulateOptions, type WorldDefinition } from '../../lib/index.js';
-import { counted } from '../../lib/text/counts.js';
+import { counted } from '../../lib/text/index.js';
+import { cEntrant } from '../game/c-entrant.js';
 import { comlinkEntrant } from '../game/comlink-entrant.js';
 import { gameEntrant, playChecked, poolIn, robots } from '../game/play.js';
-import type { Case, Choices, Entrant, Suite } from '../harness/case.js';
+import { barredBy, type Case, type Choices, type Entrant, type Suite } from '../harness/case.js';
 import { speedRatio, timeRatio } from '../harness/formulas.js';
 import { medianRunner, timeMs, workerStart } from '../harness/latency.js';
 
@@ -19,7 +20,7 @@ function hunt(name: string, count: number, options: Partial<SimulateOptions> = {
   return gameEntrant(name, () => ({ world: world(), players: robots(count), ...options }));
 }
 
-function scaling(count: number, { full, userLock }: Choices): Case {
+function scaling(count: number, { full, addedLocks = [] }: Choices): Case {
   const modes = full ? (['adaptive', 'fair', 'spin', 'global'] as const) : (['adaptive'] as const);
   return {
     name: `robots/${count}`,
@@ -27,10 +28,19 @@ function scaling(count: number, { full, userLock }: Choices): Case {
     unit: 'moves',
     curve: { title: 'The hunt in 1,000 places, a thread for each robot', threads: count },
     entrants: [
-      ...(userLock ? [hunt(userLock.name, count, { lock: userLock.href })] : []),
-      ...modes.map((lock) => hunt(lock, count, { lock })),
+      ...addedLocks.map((added) => ({
+        ...hunt(added.name, count, { lock: added.lock }),
+        barred: barredBy(added, count),
+      })),
+      ...modes
+        .filter((mode) => !addedLocks.some(({ lock }) => lock === mode))
+        .map((lock) => hunt(lock, count, { lock })),
+      cEntrant(world, count),
     ],
-    formulas: userLock ? [speedRatio(userLock.name, 'adaptive')] : [],
+    formulas: [
+      speedRatio('adaptive', 'C'),
+      ...addedLocks.filter(({ name }) => name !== 'adaptive').map(({ name }) => speedRatio(name, 'adaptive')),
+    ],
   };
 }
 

@@ -1,5 +1,5 @@
 // One lock, some threads, and work inside and outside it.
-import { counted } from '../../lib/text/counts.js';
+import { counted } from '../../lib/text/index.js';
 import type { Case, Choices, Formula, Suite, Work } from '../harness/case.js';
 import { speedRatio, timeRatio } from '../harness/formulas.js';
 import { geometricMean } from '../harness/statistics.js';
@@ -16,7 +16,7 @@ const WORKLOADS: Readonly<Record<string, Work>> = {
 /** With the three workloads, these make the nine cases that have a target. */
 const TARGET_THREADS = [2, 4, 16];
 const TARGET_CASES = Object.keys(WORKLOADS).flatMap((name) => TARGET_THREADS.map((threads) => `${name}/${threads}`));
-/** Past this, a run of the usual length has only the first three locks and the user's. */
+/** Past this, a run of the usual length has only the first three locks and the added ones. */
 const FEW_THREADS = 4;
 
 const ours = kinds.ADAPTIVE.name;
@@ -36,10 +36,15 @@ function formulasFor(name: string): Formula[] {
 
 function contention(workload: string, work: Work, threads: number, choices: Choices): Case {
   const name = workload === 'empty' && threads === 1 ? 'uncontended' : `${workload}/${threads}`;
-  const users = kinds.userKinds(choices);
   const others = [kinds.FAIR, kinds.SPIN, kinds.ON_ATOMICS, kinds.MULTITHREADING, kinds.WEB_LOCKS];
   const hasOthers = choices.full || choices.threads || threads <= FEW_THREADS;
-  const entered = [...users, kinds.ADAPTIVE, kinds.PTHREAD, kinds.TEXTBOOK, ...(hasOthers ? others : [])];
+  const entered = kinds.withAdded(choices, [
+    kinds.ADAPTIVE,
+    kinds.PTHREAD,
+    kinds.TEXTBOOK,
+    ...(hasOthers ? others : []),
+  ]);
+  const compared = choices.addedLocks?.filter((added) => added.name !== ours) ?? [];
   return {
     name,
     title: `${counted(threads, 'thread')}, ${describeWork(work)}`,
@@ -48,7 +53,7 @@ function contention(workload: string, work: Work, threads: number, choices: Choi
     entrants: entered.map((kind) => enter(kind, { ...work, threads, timesWaits: threads > 1 })),
     formulas: [
       ...formulasFor(name),
-      ...users.flatMap((user) => [ours, pthread].map((to) => speedRatio(user.name, to))),
+      ...compared.flatMap((added) => [ours, pthread].map((to) => speedRatio(added.name, to))),
     ],
   };
 }
@@ -56,7 +61,7 @@ function contention(workload: string, work: Work, threads: number, choices: Choi
 /** Go's test of its mutex's fairness. */
 function starvation(choices: Choices): Case {
   const workload = { threads: 2, insideNs: 100_000, outsideNs: 0, politePauseMs: 0.1, stretch: 3 };
-  const entered = [...kinds.userKinds(choices), kinds.ADAPTIVE, kinds.PTHREAD, kinds.TEXTBOOK, kinds.FAIR];
+  const entered = kinds.withAdded(choices, [kinds.ADAPTIVE, kinds.PTHREAD, kinds.TEXTBOOK, kinds.FAIR]);
   return {
     name: 'starvation',
     title: 'one thread holds for 100 µs and retakes at once; the waits are of another, which asks every 100 µs',
@@ -108,8 +113,9 @@ function conclude(results: readonly CaseResult[]): CaseResult | undefined {
 
 export const locks: Suite = {
   cases(choices) {
-    const { work, threads = choices.full ? [1, 2, 4, 8, 16] : [1, ...TARGET_THREADS] } = choices;
-    const workloads = Object.entries(work ? { [`${work.insideNs}-${work.outsideNs}`]: work } : WORKLOADS);
+    const { works, threads = choices.full ? [1, 2, 4, 8, 16] : [1, ...TARGET_THREADS] } = choices;
+    const asked = works && Object.fromEntries(works.map((work) => [`${work.insideNs}-${work.outsideNs}`, work]));
+    const workloads = Object.entries(asked ?? WORKLOADS);
     return [
       ...workloads.flatMap(([name, each]) => threads.map((count) => contention(name, each, count, choices))),
       starvation(choices),

@@ -1,53 +1,45 @@
-// The rest of chestlock/sync, each beside the plainest way to do its job.
-import { MessageChannel } from 'node:worker_threads';
-import { counted } from '../../lib/text/counts.js';
-import type { Case, Entrant, Suite } from '../harness/case.js';
-import { Crew } from '../harness/crew.js';
-import { speedRatio } from '../harness/formulas.js';
-import { elapsedMs, newGate, type Span, startCpuClock } from '../harness/gate.js';
+// The rest of chestlock/sync, each beside the plainest way to do its job, and beside its POSIX twin.
+
+import { packageFile } from '../../lib/package-files.js';
+import { counted } from '../../lib/text/index.js';
+import type { Case, Suite } from '../harness/case.js';
+import { speedRatio, timeRatio } from '../harness/formulas.js';
 import { workerStart } from '../harness/latency.js';
-import { paced } from '../harness/paced.js';
-import { DRILLS, type DrillName } from '../primitives/drills.js';
-import type { DrillOrder, DrillSetup } from '../primitives/thread.js';
+import type { DrillName } from '../primitives/drills.js';
+import { enter, enterTwin, TWINS, type TwinnedDrill } from '../primitives/entrant.js';
 
 const LOCK_LIKE: DrillName[] = [
   'withLock',
   'withLockAsync',
   'lockAll of 2',
+  'RwLock reads',
   'RwLock writes',
   'RwLock 90% reads',
   'Semaphore',
 ];
-/** Leaves the total alone on its cache line. */
-const TOTAL_BYTES = 128;
 
-function enter(name: DrillName, threads: 1 | 2): Entrant {
-  const { create, expect = (size: number) => ({ count: size * threads, total: size * threads }) } = DRILLS[name];
-  return {
-    name,
-    async start({ durationMs, scope }) {
-      const total = new Int32Array(new SharedArrayBuffer(2 * TOTAL_BYTES), TOTAL_BYTES, 1);
-      const setup: DrillSetup = { name, shared: create(), threads, total };
-      const crew = new Crew<DrillOrder, Span>(new URL('../primitives/thread.js', import.meta.url), setup);
-      scope.defer(() => crew.close());
-      const { port1, port2 } = new MessageChannel();
-      await crew.grow(threads, [port1, port2]);
-      return paced(durationMs, async (size) => {
-        total[0] = 0;
-        const cpuMs = startCpuClock();
-        const ms = elapsedMs(await crew.ask(threads, { gate: newGate(), size }));
-        const expected = expect(size, threads);
-        if (total[0] !== (expected.total | 0)) throw new Error(`the total is ${total[0]}, not ${expected.total}`);
-        return { count: expected.count, ms, cpuMs: cpuMs() };
-      });
-    },
-  };
-}
+/** The drills to run in C too, each with the multiple of C's time that it should stay within. */
+type TwinTargets = Partial<Record<TwinnedDrill, number>>;
+const GUARD_TARGETS: Record<1 | 2, TwinTargets> = {
+  1: { 'lockAll of 2': 3, 'RwLock reads': 1.5, 'RwLock writes': 1.5, Semaphore: 1.5 },
+  2: { 'RwLock reads': 0.5 },
+};
 
-function beside(peer: DrillName, drills: readonly DrillName[], threads: 1 | 2): Pick<Case, 'entrants' | 'formulas'> {
+function compare(
+  drills: readonly DrillName[],
+  threads: number,
+  { peer, twins = {} }: { peer?: DrillName; twins?: TwinTargets },
+): Pick<Case, 'entrants' | 'formulas'> {
+  const targets = Object.entries(twins) as [TwinnedDrill, number][];
   return {
-    entrants: [...drills, peer].map((name) => enter(name, threads)),
-    formulas: drills.map((name) => speedRatio(name, peer)),
+    entrants: [
+      ...[...drills, ...(peer ? [peer] : [])].map((name) => enter(name, threads)),
+      ...targets.map(([name]) => enterTwin(name, threads)),
+    ],
+    formulas: [
+      ...(peer ? drills.map((name) => speedRatio(name, peer)) : []),
+      ...targets.map(([name, atMost]) => timeRatio(name, TWINS[name], { atMost })),
+    ],
   };
 }
 
@@ -56,7 +48,7 @@ const importCost: Case = {
   title: "from new Worker to the worker's first message, with chestlock/sync imported and without",
   unit: 'starts',
   entrants: [
-    workerStart('chestlock/sync', new URL('../primitives/importing-worker.js', import.meta.url)),
+    workerStart('chestlock/sync', packageFile('dist/bench/primitives/importing-worker.js')),
     workerStart('nothing'),
   ],
   formulas: [
@@ -76,19 +68,25 @@ export const primitives: Suite = {
       name: `guards/${threads}`,
       title: `${counted(threads, 'thread')}, each way to guard a counter`,
       unit: 'locks',
-      ...beside('Mutex', LOCK_LIKE, threads),
+      ...compare(LOCK_LIKE, threads, { peer: 'Mutex', twins: GUARD_TARGETS[threads] }),
     })),
     {
       name: 'turns',
       title: '2 threads take turns',
       unit: 'turns',
-      ...beside('Atomics.wait', ['Condition', 'Barrier'], 2),
+      ...compare(['Condition', 'Barrier'], 2, { peer: 'Atomics.wait' }),
     },
     {
       name: 'channel',
       title: 'one thread sends numbers to another',
       unit: 'messages',
-      ...beside('postMessage', ['Channel'], 2),
+      ...compare(['Channel'], 2, { peer: 'postMessage', twins: { Channel: 0.5 } }),
+    },
+    {
+      name: 'channel/2-to-2',
+      title: 'two threads send numbers to two others',
+      unit: 'messages',
+      ...compare(['Channel, 2 to 2'], 4, { twins: { 'Channel, 2 to 2': 0.5 } }),
     },
     importCost,
   ],

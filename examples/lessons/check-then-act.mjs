@@ -16,7 +16,7 @@ again in the second.
 import assert from 'node:assert/strict';
 import { parseArgs } from 'node:util';
 import { isMainThread } from 'node:worker_threads';
-import { explore, tracked } from 'chestlock/explore';
+import { explore } from 'chestlock/explore';
 import { Mutex } from 'chestlock/sync';
 
 // Broken: the answer is out of date as soon as the lock is released.
@@ -38,8 +38,7 @@ export default {
   setup: (isFixed) => ({
     isFixed,
     chest: new Mutex().handle,
-    // tracked() lets the explorer see plain reads and writes.
-    pearls: tracked(new Int32Array(new SharedArrayBuffer(4)).fill(1)),
+    pearls: new Int32Array(new SharedArrayBuffer(4)).fill(1),
   }),
   threads: { Marrow: takePearl, Quill: takePearl },
   check({ pearls }) {

@@ -18,7 +18,7 @@ commands survive a death in the same way. Try marking the note before writing it
 import assert from 'node:assert/strict';
 import { parseArgs } from 'node:util';
 import { isMainThread } from 'node:worker_threads';
-import { explore, tracked } from 'chestlock/explore';
+import { explore } from 'chestlock/explore';
 import { Mutex } from 'chestlock/sync';
 
 // Broken: whoever finds the owner dead takes the lock, and carries on as if nothing had happened.
@@ -56,7 +56,7 @@ function withFortune(state, use) {
   Mutex.from(state.fortune).withLock(() => use(state), { recover: () => formOf(state).recover(state) });
 }
 
-const words = (length, value) => tracked(new Int32Array(new SharedArrayBuffer(4 * length)).fill(value));
+const words = (length, value) => new Int32Array(new SharedArrayBuffer(4 * length)).fill(value);
 
 export default {
   setup: (isFixed) => ({
@@ -70,6 +70,10 @@ export default {
   threads: {
     Locksmith: (state) => withFortune(state, formOf(state).move),
     Marrow: (state) => withFortune(state, count),
+  },
+  check({ workshop }, { killed }) {
+    if (killed.includes('Locksmith')) return;
+    assert.ok(workshop[0] === 30, `the Locksmith was to move 30 sovereigns, and her workshop has ${workshop[0]}`);
   },
 };
 

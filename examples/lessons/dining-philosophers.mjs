@@ -14,6 +14,7 @@ Taking the lower-numbered fork first would fix it, as with the two traders. This
 The landlord allows only two chairs, which are the permits of a Semaphore, and two diners can't form a circle of
 three. Try three chairs, and then try making one diner left-handed instead.
 */
+import assert from 'node:assert/strict';
 import { parseArgs } from 'node:util';
 import { isMainThread } from 'node:worker_threads';
 import { explore } from 'chestlock/explore';
@@ -22,18 +23,20 @@ import { Mutex, Semaphore } from 'chestlock/sync';
 const DINERS = ['Stoic', 'Sceptic', 'Quill'];
 
 // Broken: all can pick up their left fork at once.
-function broken(left, right) {
+function broken(left, right, eat) {
   left.lock();
   right.lock();
+  eat();
   right.unlock();
   left.unlock();
 }
 
 // Fixed: there is one chair too few, so somebody at the table can always get both forks.
-function fixed(left, right, chairs) {
+function fixed(left, right, eat, chairs) {
   chairs.acquire();
   left.lock();
   right.lock();
+  eat();
   right.unlock();
   left.unlock();
   chairs.release();
@@ -42,7 +45,13 @@ function fixed(left, right, chairs) {
 function dine({ isFixed, forks, chairs }, seat) {
   const left = Mutex.from(forks[seat]);
   const right = Mutex.from(forks[(seat + 1) % forks.length]);
-  (isFixed ? fixed : broken)(left, right, Semaphore.from(chairs));
+  let meals = 0;
+  const eat = () => {
+    assert.ok(left.isHeld && right.isHeld, 'I ate without both forks');
+    meals++;
+  };
+  (isFixed ? fixed : broken)(left, right, eat, Semaphore.from(chairs));
+  assert.ok(meals === 1, `I came for one meal, and had ${meals}`);
 }
 
 export default {

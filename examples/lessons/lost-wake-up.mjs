@@ -13,6 +13,7 @@ The fix looks at the clock while holding the lock. A condition's wait() releases
 one step, so the bell can't fall in between. The look is in a loop because a wait may also end when nothing has
 changed. Try leaving the ferryman fixed and taking the lock away from the Locksmith: both sides need it.
 */
+import assert from 'node:assert/strict';
 import { parseArgs } from 'node:util';
 import { isMainThread } from 'node:worker_threads';
 import { explore } from 'chestlock/explore';
@@ -43,6 +44,7 @@ export default {
   threads: {
     Ferryman({ isFixed, clock, bell, isMidnight }) {
       (isFixed ? fixed : broken)(Mutex.from(clock), Condition.from(bell), isMidnight);
+      assert.ok(Atomics.load(isMidnight, 0), 'the ferry sailed before midnight');
     },
     Locksmith({ clock, bell, isMidnight }) {
       Mutex.from(clock).withLock(() => Atomics.store(isMidnight, 0, 1));

@@ -17,7 +17,7 @@ overtaking until a waiter has waited 1 ms. Try raising LOADS and PATIENCE togeth
 import assert from 'node:assert/strict';
 import { parseArgs } from 'node:util';
 import { isMainThread } from 'node:worker_threads';
-import { explore } from 'chestlock/explore';
+import { explore, reach } from 'chestlock/explore';
 
 const LOADS = 4;
 const PATIENCE = 3;
@@ -48,9 +48,12 @@ function fixed({ tickets, serving }, ride, onWait) {
 function useCage(state) {
   let ridesBefore;
   const onWait = () => {
+    reach('a wait for the cage');
     ridesBefore ??= Atomics.load(state.rides, 0);
   };
   const ride = () => {
+    // A plain write, so the explorer reports a race unless the lock keeps the rides apart.
+    state.trips[0]++;
     const rides = Atomics.add(state.rides, 0, 1);
     const missed = rides - (ridesBefore ?? rides);
     assert.ok(missed < PATIENCE, `the cage went ${missed} times while I waited`);
@@ -61,13 +64,17 @@ function useCage(state) {
 const word = () => new Int32Array(new SharedArrayBuffer(4));
 
 export default {
-  setup: (isFixed) => ({ isFixed, taken: word(), tickets: word(), serving: word(), rides: word() }),
+  setup: (isFixed) => ({ isFixed, taken: word(), tickets: word(), serving: word(), rides: word(), trips: word() }),
   threads: {
     Marrow(state) {
       for (let load = 0; load < LOADS; load++) useCage(state);
     },
     Quill: useCage,
   },
+  check({ trips }) {
+    assert.ok(trips[0] === LOADS + 1, `${LOADS + 1} rides were wanted, and the cage went ${trips[0]} times`);
+  },
+  mustReach: ['a wait for the cage'],
 };
 
 // The explorer imports this file in each of its threads, and tries the scenario above under one schedule after another.
@@ -75,7 +82,9 @@ if (isMainThread) {
   const { values } = parseArgs({ options: { fixed: { type: 'boolean' }, replay: { type: 'string' } } });
   const options = { search: 'exhaustive', maxPreemptions: Infinity, data: values.fixed, replay: values.replay };
   const { failure, schedules, complete } = await explore(import.meta.url, options);
-  if (failure) console.log(`${failure.message}\n\n${failure.trace}\n\nTo see it again, add --replay ${failure.replay}`);
+  if (failure?.kind === 'unreached') console.log(failure.message);
+  else if (failure)
+    console.log(`${failure.message}\n\n${failure.trace}\n\nTo see it again, add --replay ${failure.replay}`);
   else console.log(`No bug in ${schedules} schedules. The search ${complete ? 'is complete' : 'is incomplete'}.`);
   process.exitCode = failure ? 1 : 0;
 }

@@ -17,7 +17,7 @@ orders even on a run where they happen not to meet.
 import assert from 'node:assert/strict';
 import { parseArgs } from 'node:util';
 import { isMainThread } from 'node:worker_threads';
-import { explore, tracked } from 'chestlock/explore';
+import { explore } from 'chestlock/explore';
 import { lockAll, Mutex } from 'chestlock/sync';
 
 // Broken: the order of the locks depends on who is paying.
@@ -49,7 +49,7 @@ export default {
   setup: (isFixed) => ({
     isFixed,
     purses: [new Mutex({ name: "Marrow's purse" }).handle, new Mutex({ name: "Quill's purse" }).handle],
-    coins: tracked(new Int32Array(new SharedArrayBuffer(8)).fill(100)),
+    coins: new Int32Array(new SharedArrayBuffer(8)).fill(100),
   }),
   threads: {
     Marrow: (state) => pay(state, MARROW, QUILL, 20),

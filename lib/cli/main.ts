@@ -1,29 +1,28 @@
 #!/usr/bin/env node
-// The `chestlock` command. Each subcommand loads its heavy parts only when it runs.
-import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { ChestlockError, InputError } from '../errors.js';
-import { addAdventureCommand } from './adventure.js';
-import { addBenchCommand } from './bench.js';
+// The `chestlock` command. Each subcommand loads its heavy parts only when it runs.
+import { readManifest } from '../package-files.js';
+import { addAdventureCommand } from './adventure/command.js';
+import { addBenchCommand } from './bench/command.js';
 import { divertLogs } from './divert-logs.js';
-import { addExploreCommand } from './explore.js';
+import { addExerciseCommand } from './exercise/command.js';
+import { addExploreCommand } from './explore/command.js';
+import { addGradeCommand } from './grade/command.js';
 import { FITTED_HELP } from './help.js';
-import { addLessonCommand } from './lesson.js';
-import { complain, EXIT } from './output.js';
-import { addPlayCommand } from './play.js';
-import { addSweepCommand } from './sweep.js';
-import { addTradeCommand } from './trade.js';
-import { addWorldCommand } from './world.js';
+import { addLabCommand } from './lab/command.js';
+import { addLessonCommand } from './lesson/command.js';
+import { complain, EXIT, handleOutputErrors } from './output.js';
+import { addPlayCommand } from './play/command.js';
+import { addProfileCommand } from './profile/command.js';
+import { warnOfOverriddenFlags } from './repeated-flags.js';
+import { addSweepCommand } from './sweep/command.js';
+import { addTradeCommand } from './trade/command.js';
+import { addWorldCommand } from './world/command.js';
 
-const { version, description } = createRequire(import.meta.url)('../../../package.json');
+const { version, description } = readManifest();
 
-// A reader that has seen enough, such as `head`, is no error.
-for (const stream of [process.stdout, process.stderr]) {
-  stream.on('error', (error: NodeJS.ErrnoException) => {
-    if (error.code !== 'EPIPE') throw error;
-    process.exit();
-  });
-}
+handleOutputErrors();
 
 const program = new Command('chestlock')
   .description(description)
@@ -38,10 +37,15 @@ addPlayCommand(program);
 addAdventureCommand(program);
 addTradeCommand(program);
 addWorldCommand(program);
+addProfileCommand(program);
 addBenchCommand(program);
 addExploreCommand(program);
 addLessonCommand(program);
+addLabCommand(program);
+addExerciseCommand(program);
+addGradeCommand(program);
 addSweepCommand(program);
+warnOfOverriddenFlags(program);
 
 try {
   if (process.argv.length > 2) await program.parseAsync();

@@ -1,6 +1,8 @@
 // Results go to stdout; warnings and errors to stderr.
-import { widthOf } from '../terminal/ask.js';
-import { plainLine } from '../text/plain-text.js';
+import { fstatSync, writeFileSync } from 'node:fs';
+import { getSystemErrorMap } from 'node:util';
+import { widthOf } from '../game/internal.js';
+import { plainLine } from '../text/index.js';
 
 /** What a command's exit code means. */
 export const EXIT = { fault: 1, badInput: 2, interrupted: 130 } as const;
@@ -19,11 +21,59 @@ export function printJson(value: unknown): void {
 }
 
 /** One line on stderr. */
-export function complain(severity: 'warning' | 'error', message: string): void {
+export function complain(severity: 'note' | 'warning' | 'error', message: string): void {
   process.stderr.write(`${severity}: ${plainLine(message.trim())}\n`);
 }
 
 /** How wide a table may be. Only a real terminal sets a limit. */
 export function outputWidth(): number | undefined {
   return widthOf(process.stdout);
+}
+
+/** Prose is hard to read in longer lines, however wide the terminal. */
+const WIDEST_PROSE = 100;
+
+export function proseWidth(): number {
+  return Math.min(outputWidth() ?? WIDEST_PROSE, WIDEST_PROSE);
+}
+
+/** The system's words for an error, such as "no space left on device". Nothing if it is not the system's. */
+export function describeSystemError(error: unknown): string | undefined {
+  return getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1];
+}
+
+const unfinished: Promise<unknown>[] = [];
+
+/** Keeps a failing stdout from ending the command before `work` is done. */
+export function finishBeforeExit<T>(work: Promise<T>): Promise<T> {
+  unfinished.push(work);
+  return work;
+}
+
+/** Makes the command end with one line if it can't write its output, and quietly if the reader has seen enough. */
+export function handleOutputErrors(): void {
+  // Node's own stream for a file takes a short write, as on a disk that is filling up, for a whole one.
+  if (fstatSync(process.stdout.fd).isFile()) {
+    process.stdout._write = (chunk, _, done) => {
+      try {
+        writeFileSync(process.stdout.fd, chunk);
+      } catch (error) {
+        return done(error as Error);
+      }
+      done();
+    };
+  }
+  let isEnding = false;
+  for (const stream of [process.stdout, process.stderr]) {
+    stream.on('error', async (error: NodeJS.ErrnoException) => {
+      if (isEnding) return;
+      isEnding = true;
+      const hasFailed = error.code !== 'EPIPE';
+      if (hasFailed && stream === process.stdout) {
+        complain('error', `can't write to stdout: ${describeSystemError(error) ?? error.message}`);
+      }
+      await Promise.allSettled(unfinished);
+      process.exit(hasFailed ? EXIT.badInput : process.exitCode);
+    });
+  }
 }

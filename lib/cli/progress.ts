@@ -1,8 +1,7 @@
 // One line on stderr that shows how far a long run has come.
 import { styleText } from 'node:util';
-import { clip } from '../report/columns.js';
-import { figure } from '../text/counts.js';
-import { plainLine } from '../text/plain-text.js';
+import { clip } from '../report/internal.js';
+import { figure, plainLine } from '../text/index.js';
 
 /** A run shorter than this shows nothing. */
 const QUIET_MS = 500;

@@ -1,20 +1,35 @@
 import { ChestlockError } from '../errors.js';
-import { type ModuleLocation, moduleUrl } from '../threads/load-module.js';
-import { Crew } from './crew.js';
+import { lockUrl, type ModuleLocation, moduleUrl } from '../threads/index.js';
+import { searchInCaller } from './drivers/in-caller.js';
+import { WorkerGroup } from './drivers/worker-group.js';
 import { type ExploreOptions, resolveOptions } from './options.js';
 import type { Failed, Failure, Outcome, Passed } from './outcome.js';
 import { formatFailure } from './report/summary.js';
-import type { Source } from './scenario.js';
+import type { ScenarioFunction, Source } from './scenario/scenario.js';
 
 /**
- * Runs a scenario module's threads under many schedules, until one fails or the search is over. A bug is an outcome;
- * it rejects, with an `InputError`, only if the scenario can't be searched.
+ * Runs a scenario under many schedules, until one fails or the search is over. A module's threads run on workers. A
+ * function is one event loop, and runs in this thread, where closures and mocks work. A bug is an outcome; it rejects,
+ * with an `InputError`, only if the scenario can't be searched.
+ *
+ * @example
+ * const outcome = await explore('lost-update.js', { maxPreemptions: 3 });
+ * if (outcome.status === 'failed') console.log(outcome.failure.trace);
  */
-export function explore(scenario: ModuleLocation, options: ExploreOptions = {}): Promise<Outcome> {
-  return exploreModule('scenario', scenario, options);
+export async function explore(
+  scenario: ModuleLocation | ScenarioFunction<never>,
+  options: ExploreOptions = {},
+): Promise<Outcome> {
+  if (typeof scenario !== 'function') return exploreModule('scenario', scenario, options);
+  return searchInCaller(scenario as ScenarioFunction, resolveOptions(options), options);
 }
 
-/** Searches three threads that share the lock of a `defineLock` module, for broken exclusion and lost wake-ups. */
+/**
+ * Searches three threads that share the lock of a `defineLock` module, for broken exclusion and lost wake-ups.
+ *
+ * @example
+ * const { status } = await exploreLock('my-lock.js', { search: 'exhaustive' });
+ */
 export function exploreLock(lock: ModuleLocation, options: ExploreOptions = {}): Promise<Outcome> {
   return exploreModule('lock', lock, options);
 }
@@ -27,15 +42,33 @@ export class ScenarioError extends ChestlockError {
 
   /** @internal */
   constructor(outcome: Failed) {
-    const replay = `Run this schedule again with the option { replay: '${outcome.failure.replay}' }`;
-    super('ERR_SCENARIO_FAILED', `${formatFailure(outcome)}\n\n${replay}\n`);
+    const { replay } = outcome.failure;
+    const again = replay === '' ? '' : `\n\nRun this schedule again with the option { replay: '${replay}' }`;
+    super('ERR_SCENARIO_FAILED', `${formatFailure(outcome)}${again}\n`);
     // Not enumerable, or test runners would print the trace a second time.
     Object.defineProperty(this, 'failure', { value: outcome.failure });
   }
 }
 
-/** `explore` for tests: a bug rejects with a `ScenarioError` that shows the schedule. */
-export async function assertScenario(scenario: ModuleLocation, options: ExploreOptions = {}): Promise<Passed> {
+/**
+ * `explore` for tests: a bug rejects with a `ScenarioError` that shows the schedule.
+ *
+ * @example
+ * await assertScenario(async () => {
+ *   let gold = 0;
+ *   const add = async () => {
+ *     const seen = gold;
+ *     await anyTime('save');
+ *     gold = seen + 1;
+ *   };
+ *   await Promise.all([add(), add()]);
+ *   if (gold !== 2) throw new Error('a coin was lost');
+ * });
+ */
+export async function assertScenario(
+  scenario: ModuleLocation | ScenarioFunction<never>,
+  options: ExploreOptions = {},
+): Promise<Passed> {
   const outcome = await explore(scenario, options);
   if (outcome.status === 'failed') throw new ScenarioError(outcome);
   return outcome;
@@ -48,10 +81,11 @@ async function exploreModule(
 ): Promise<Outcome> {
   const settings = resolveOptions(options);
   options.signal?.throwIfAborted();
-  const crew = new Crew({ role, href: moduleUrl(role, location) }, options);
+  const href = role === 'lock' ? lockUrl(location) : moduleUrl(role, location);
+  const workers = new WorkerGroup({ role, href }, options);
   try {
-    return await crew.search(settings);
+    return await workers.search(settings);
   } finally {
-    await crew.dismiss();
+    await workers.close();
   }
 }

@@ -1,9 +1,9 @@
-import { checkChoice, checkInteger, checkKeys, invalidOption } from '../errors.js';
-import { decodeReplay, MAX_SPINS, MAX_STEPS, type Replay } from './replay.js';
-import { MAX_THREADS } from './scenario.js';
-
-/** How schedules are picked. `portfolio` mixes the other four. */
-export type SearchName = 'portfolio' | 'exhaustive' | 'pct' | 'pos' | 'random';
+import { checkChoice, checkInteger, checkKeys, InputError, invalidOption } from '../errors.js';
+import { decodeReplay, MAX_SPINS, MAX_STEPS, type Replay } from './analysis/replay.js';
+import { DEFAULTS, SEARCH_NAMES, type SearchName } from './defaults.js';
+import { type ExecutionSettings, PlainSteps } from './execution/execution.js';
+import { isListOfText, MAX_THREADS } from './scenario/scenario.js';
+import type { InternalSearchName } from './searches/searches.js';
 
 /** How to search. The defaults suit a scenario of a few threads and up to a few hundred steps. */
 export interface ExploreOptions {
@@ -25,7 +25,16 @@ export interface ExploreOptions {
   readonly stallTimeoutMs?: number | undefined;
   /** Runs only the schedule of an earlier failure. */
   readonly replay?: string | undefined;
-  /** Cloneable data for the scenario's `setup`. */
+  /**
+   * Runs one schedule. Each entry names the thread that does its next operation, and may go on with a colon and one of
+   * its tasks, as in `ada:save`. After the last entry no thread is preempted.
+   */
+  readonly steps?: readonly string[] | undefined;
+  /** Doesn't report a data race, but lets threads switch at the accesses that are in one. The default is false. */
+  readonly allowRaces?: boolean | undefined;
+  /** Labels that some schedule must pass to `reach`, besides those of a module's own `mustReach`. */
+  readonly mustReach?: readonly string[] | undefined;
+  /** Cloneable data for the scenario's `setup`, or for a function scenario itself. */
   readonly data?: unknown;
   /** Ends the search, which then rejects with the signal's reason. */
   readonly signal?: AbortSignal | undefined;
@@ -35,8 +44,7 @@ export interface ExploreOptions {
 
 /** @internal The options that reach the workers, checked and with their defaults. */
 export interface Settings {
-  /** `unreduced` is the exhaustive search without its reductions, to test them against. */
-  readonly search: SearchName | 'unreduced';
+  readonly search: SearchName | InternalSearchName;
   readonly maxSchedules: number;
   readonly seed: number;
   readonly maxPreemptions: number;
@@ -45,30 +53,28 @@ export interface Settings {
   readonly maxSpins: number;
   readonly stallTimeoutMs: number;
   readonly replay: Replay | undefined;
+  readonly steps: readonly string[] | undefined;
+  /** Whether the schedule stops where `steps` does. */
+  readonly pauses?: boolean;
+  /** Whether the schedule goes on from `steps` to a failure, if one can be found. */
+  readonly seeksFailure?: boolean;
+  readonly allowRaces: boolean;
+  readonly mustReach: readonly string[];
   readonly data: unknown;
 }
 
-/** @internal */
-export const SEARCH_NAMES: readonly SearchName[] = ['portfolio', 'exhaustive', 'pct', 'pos', 'random'];
-
-/** @internal */
-export const DEFAULTS = {
-  search: 'portfolio',
-  maxSchedules: 10_000,
-  seed: 1,
-  maxPreemptions: 2,
-  maxKills: 0,
-  maxSteps: 20_000,
-  maxSpins: 1_000,
-  stallTimeoutMs: 5_000,
-} as const;
-
-const KEYS = [...Object.keys(DEFAULTS), 'replay', 'data', 'signal', 'onProgress'];
+const KEYS = [...Object.keys(DEFAULTS), 'replay', 'steps', 'allowRaces', 'mustReach', 'data', 'signal', 'onProgress'];
 
 /** @internal */
 export function resolveOptions(options: ExploreOptions): Settings {
   checkKeys('the options', options, KEYS);
-  const { signal, onProgress, data } = options;
+  const { signal, onProgress, data, steps, allowRaces = false, mustReach = [] } = options;
+  if (typeof allowRaces !== 'boolean') throw invalidOption('allowRaces', 'true or false', allowRaces);
+  if (!isListOfText(mustReach)) throw invalidOption('mustReach', 'an array of labels', mustReach);
+  if (steps !== undefined && !isListOfText(steps)) throw invalidOption('steps', "an array of threads' names", steps);
+  if (steps !== undefined && options.replay !== undefined) {
+    throw new InputError('ERR_INVALID_OPTION', 'give steps or replay, not both');
+  }
   if (signal !== undefined && typeof signal?.throwIfAborted !== 'function') {
     throw invalidOption('signal', 'an AbortSignal', signal);
   }
@@ -93,8 +99,22 @@ export function resolveOptions(options: ExploreOptions): Settings {
     maxSteps: count('maxSteps', 1, MAX_STEPS),
     maxSpins: count('maxSpins', 1, MAX_SPINS),
     stallTimeoutMs: count('stallTimeoutMs', 1),
+    steps,
+    allowRaces,
+    mustReach,
     data,
   };
   const replay = options.replay === undefined ? undefined : decodeReplay(options.replay);
   return { ...settings, replay, ...(replay && { maxSteps: replay.maxSteps, maxSpins: replay.maxSpins }) };
+}
+
+/** @internal `mustReach` is the scenario's own. */
+export function executionSettingsOf(settings: Settings, mustReach: readonly string[] = []): ExecutionSettings {
+  const { maxSteps, maxSpins, maxKills, steps, replay, pauses = false } = settings;
+  const { plainSteps, allowRaces } = replay ?? {
+    plainSteps: maxKills > 0 ? PlainSteps.writes : PlainSteps.racy,
+    allowRaces: settings.allowRaces,
+  };
+  const labels = [...new Set([...mustReach, ...settings.mustReach])];
+  return { maxSteps, maxSpins, maxKills, plainSteps, allowRaces, mustReach: labels, steps, pauses };
 }

@@ -1,10 +1,25 @@
 /**
- * - `assertion`: a thread or `check` threw.
- * - `deadlock`: threads sleep that nothing will wake, whether in a cycle or after a lost wake-up.
+ * - `assertion`: a thread or `check` had an uncaught error or an unhandled rejection.
+ * - `deadlock`: threads sleep that nothing will wake, or a function's promise can never settle.
  * - `step-limit`: threads spin or retry for ever, or the scenario is longer than `maxSteps`.
- * - `race`: nothing orders two conflicting accesses to a tracked array.
+ * - `race`: nothing orders two conflicting accesses to shared memory, at least one of them plain.
+ * - `unreached`: no schedule reached a label of `mustReach`. There is no schedule to show or replay.
  */
-export type FailureKind = 'assertion' | 'deadlock' | 'step-limit' | 'race';
+export type FailureKind = 'assertion' | 'deadlock' | 'step-limit' | 'race' | 'unreached';
+
+/** One operation of a failing schedule. */
+export interface Step {
+  readonly thread: string;
+  /** As the trace writes it, such as `load(gold[0])`, `vault.lock()` or `anyTime(save)`. */
+  readonly operation: string;
+  /** What it returned, as exact text. */
+  readonly result?: string;
+  /** Where it is in your code: a path, or a URL that is not a file's. */
+  readonly file?: string;
+  readonly line?: number;
+  /** Its entry for the `steps` option, where that is more than the thread's name. */
+  readonly entry?: string;
+}
 
 /** A schedule that shows a bug, shrunk to few switches. */
 export interface Failure {
@@ -15,6 +30,8 @@ export interface Failure {
   readonly replay: string;
   /** The steps as text for people, with a column for each thread. */
   readonly trace: string;
+  /** The same as data, with every operation inside a primitive. */
+  readonly steps: readonly Step[];
   /** How often the schedule takes the turn from a thread that could have gone on. */
   readonly preemptions: number;
 }
@@ -39,6 +56,8 @@ export interface Passed {
   /** True only if no schedule within `bound` was left out, other than for an equivalent one. */
   readonly complete: boolean;
   readonly bound: Bound;
+  /** What else the pass takes for granted about this scenario, as sentences. */
+  readonly assumptions: readonly string[];
 }
 
 /** A schedule failed. */

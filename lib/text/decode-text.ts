@@ -1,7 +1,6 @@
 import { isUtf8 } from 'node:buffer';
+import { load } from './packages.js';
 
-/** Windows-1252 for the bytes 0x80 to 0x9F. Some releases of Node decode that encoding as Latin-1, which lacks them. */
-const WINDOWS_1252 = '€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ';
 /** Control characters other than those of layout. */
 const CONTROLS = /[^\P{Cc}\t-\r]/gu;
 /** How much of a file's start is looked at to tell what it is. */
@@ -11,11 +10,16 @@ const MAX_CONTROL_SHARE = 0.05;
 const FEW_CONTROLS = 16;
 const DOS_END_MARK = '\x1a';
 
-/** Decodes UTF-8, UTF-16 or Windows-1252, with or without a byte order mark. Gives `undefined` if it isn't text. */
+const UTF8_MARK = Buffer.from('\ufeff');
+
+export type Utf16Encoding = 'utf-16le' | 'utf-16be';
+
+/**
+ * Decodes UTF-8, UTF-16 or Windows-1252, with or without a byte order mark. Gives `undefined` if it isn't text.
+ * No other code page is guessed at: statistical detectors misread short texts, such as `Blåbær` for Shift JIS.
+ */
 export function decodeText(bytes: Uint8Array): string | undefined {
-  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-  const order = utf16Order(buffer);
-  const text = order === undefined ? decodeBytes(buffer) : decodeUtf16(buffer, order);
+  const text = decode(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength));
   if (text === undefined || isBinary(text)) return undefined;
   return text.slice(text.startsWith('\ufeff') ? 1 : 0, text.endsWith(DOS_END_MARK) ? -1 : undefined);
 }
@@ -27,10 +31,10 @@ export function splitLines(text: string): string[] {
   return lines;
 }
 
-/** Without a mark, UTF-16 shows by the zero half of its digits, blanks and line breaks. No other text has a zero. */
-export function utf16Order(buffer: Buffer): 'little' | 'big' | undefined {
-  if (buffer[0] === 0xff && buffer[1] === 0xfe) return 'little';
-  if (buffer[0] === 0xfe && buffer[1] === 0xff) return 'big';
+/** Tells whether bytes are UTF-16. Without a mark, that shows by the zero byte in each digit, blank and line break. */
+export function utf16Encoding(buffer: Buffer): Utf16Encoding | undefined {
+  if (buffer[0] === 0xff && buffer[1] === 0xfe) return 'utf-16le';
+  if (buffer[0] === 0xfe && buffer[1] === 0xff) return 'utf-16be';
   const sample = buffer.subarray(0, SAMPLE_LENGTH);
   let even = 0;
   let odd = 0;
@@ -39,20 +43,21 @@ export function utf16Order(buffer: Buffer): 'little' | 'big' | undefined {
     else odd++;
   }
   if (Math.max(even, odd) <= Math.max(4 * Math.min(even, odd), sample.length / 20)) return undefined;
-  return odd > even ? 'little' : 'big';
+  return odd > even ? 'utf-16le' : 'utf-16be';
 }
 
-function decodeUtf16(buffer: Buffer, order: 'little' | 'big'): string | undefined {
-  if (buffer.length % 2 !== 0) return undefined;
-  const text = (order === 'big' ? Buffer.from(buffer).swap16() : buffer).toString('utf16le');
-  return /\p{Surrogate}/u.test(text) ? undefined : text;
-}
-
-function decodeBytes(buffer: Buffer): string {
-  if (isUtf8(buffer)) return buffer.toString('utf8');
-  const hasUtf8Mark = buffer[0] === 0xef && buffer[1] === 0xbb && buffer[2] === 0xbf;
-  if (hasUtf8Mark) return buffer.toString('utf8');
-  return buffer.toString('latin1').replace(/[\x80-\x9f]/g, (byte) => WINDOWS_1252.charAt(byte.charCodeAt(0) - 0x80));
+function decode(buffer: Buffer): string | undefined {
+  const utf16 = utf16Encoding(buffer);
+  if (utf16 === undefined) {
+    if (isUtf8(buffer) || UTF8_MARK.equals(buffer.subarray(0, UTF8_MARK.length))) return buffer.toString('utf8');
+    // Some releases of Node decode Windows-1252 as Latin-1, which lacks the curly quotes, the dashes and the euro sign.
+    return load('@exodus/bytes/single-byte.js').windows1252toString(buffer);
+  }
+  try {
+    return new TextDecoder(utf16, { fatal: true, ignoreBOM: true }).decode(buffer);
+  } catch {
+    return undefined;
+  }
 }
 
 function isBinary(text: string): boolean {

@@ -1,13 +1,8 @@
-import { createRequire } from 'node:module';
+import { load } from './packages.js';
 
 const PRINTABLE_ASCII = /^[ -~]*$/;
 
-let stringWidth: typeof import('string-width').default | undefined;
-
 /** How many of a terminal's columns a line takes. */
 export function textWidth(line: string): number {
-  if (PRINTABLE_ASCII.test(line)) return line.length;
-  // Its tables take longer to load than a worker does to start, so only a text that needs them pays.
-  stringWidth ??= (createRequire(import.meta.url)('string-width') as typeof import('string-width')).default;
-  return stringWidth(line);
+  return PRINTABLE_ASCII.test(line) ? line.length : load('string-width').default(line);
 }

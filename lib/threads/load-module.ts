@@ -3,6 +3,7 @@ import nodeModule from 'node:module';
 import { resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { InputError, invalidOption, toErrorData } from '../errors.js';
+import { packageFile } from '../package-files.js';
 
 /** Where a user's module is: a URL, or a path from the working directory. */
 export type ModuleLocation = URL | string;
@@ -62,14 +63,18 @@ export function importedFile(specifier: string, importer: string): string | unde
   return [href, href.replace(/\.(m?)js$/, '.$1ts'), ...completed].find(isFile);
 }
 
-/** Imports a user's `.js` or `.ts` module and returns its default export. */
-export async function loadDefaultExport(role: string, href: string): Promise<unknown> {
-  let exports: { default?: unknown };
+/** Imports a user's `.js` or `.ts` module. */
+export async function loadModule(role: string, href: string): Promise<Readonly<Record<string, unknown>>> {
   try {
-    exports = TYPESCRIPT_FILE.test(new URL(href).pathname) ? await importTypeScript(href) : await import(href);
+    return TYPESCRIPT_FILE.test(new URL(href).pathname) ? await importTypeScript(href) : await import(href);
   } catch (thrown) {
     throw invalidModule(role, href, whyNotLoaded(thrown), thrown);
   }
+}
+
+/** Imports a user's `.js` or `.ts` module and returns its default export. */
+export async function loadDefaultExport(role: string, href: string): Promise<unknown> {
+  const exports = await loadModule(role, href);
   if (exports.default === undefined) throw invalidModule(role, href, 'it has no default export');
   return exports.default;
 }
@@ -88,7 +93,7 @@ export function invalidModule(role: string, href: string, reason: string, cause?
   return new InputError('ERR_INVALID_MODULE', `bad ${role} module ${where}: ${reason}`, { cause });
 }
 
-function isFile(href: string): boolean {
+export function isFile(href: string): boolean {
   try {
     return statSync(new URL(href)).isFile();
   } catch {
@@ -96,6 +101,7 @@ function isFile(href: string): boolean {
   }
 }
 
+let hooksFile = 'dist/lib/threads/typescript-hooks.js';
 let hooksInstalled: Promise<void> | undefined;
 
 /** Whether Node strips types, and takes this file for an ES module. Otherwise it prints a warning, or fails. */
@@ -103,7 +109,12 @@ function suitsNode(href: string): boolean {
   const { findPackageJSON } = nodeModule as { findPackageJSON?: (url: string) => string | undefined };
   if (!(process.features as { typescript?: unknown }).typescript) return false;
   const manifest = new URL(href).pathname.endsWith('.mts') ? undefined : findPackageJSON?.(href);
-  return !manifest?.endsWith('package.json') || JSON.parse(readFileSync(manifest, 'utf8')).type === 'module';
+  return !manifest?.endsWith('package.json') || readJson(manifest).type === 'module';
+}
+
+/** `TextDecoder` drops a byte order mark, as Node does when it reads a package.json. */
+function readJson(path: string): { type?: unknown } {
+  return JSON.parse(new TextDecoder().decode(readFileSync(path)));
 }
 
 async function importTypeScript(href: string): Promise<{ default?: unknown }> {
@@ -114,15 +125,24 @@ async function importTypeScript(href: string): Promise<{ default?: unknown }> {
       if (!(thrown instanceof SyntaxError) && !BEYOND_NODE.includes(toErrorData(thrown).code ?? '')) throw thrown;
     }
   }
-  hooksInstalled ??= installHooks();
-  await hooksInstalled;
+  await installHooks();
   const url = new URL(href);
   url.search = url.search === '' ? COMPILE_QUERY : `${COMPILE_QUERY}&${url.search.slice(1)}`;
   return import(url.href);
 }
 
-async function installHooks(): Promise<void> {
-  const hooks = new URL('./typescript-hooks.js', import.meta.url);
+/** Names a file of the package to install in place of `typescript-hooks.ts`. Its hooks must do that work too. */
+export function chooseHooks(file: string): void {
+  hooksFile = file;
+}
+
+/** Installs the module hooks in this thread, once. */
+export function installHooks(): Promise<void> {
+  hooksInstalled ??= register(packageFile(hooksFile));
+  return hooksInstalled;
+}
+
+async function register(hooks: URL): Promise<void> {
   // `register` costs a thread, so it serves only where Node has no `registerHooks`.
   const { registerHooks } = nodeModule as { registerHooks?: (hooks: unknown) => void };
   if (registerHooks) registerHooks(await import(hooks.href));

@@ -48,6 +48,16 @@ function mentions(module, node) {
   return [...(found ? [found] : []), ...Object.values(node).flatMap((child) => mentions(module, child))];
 }
 
+/** The code of each `@example` in the doc comment with which `text` ends. */
+function examplesIn(text) {
+  const [comment = ''] = DOC_COMMENT_AT_END.exec(text.slice(text.lastIndexOf('/**'))) ?? [];
+  const tags = comment
+    .replace(/\*\/\s*$/, '')
+    .replace(/^ *\* ?/gm, '')
+    .split(/^(?=@\w)/m);
+  return tags.filter((tag) => tag.startsWith('@example')).map((tag) => tag.replace(/^@example|^```.*/gm, ''));
+}
+
 function describe({ module: { text, url }, name, parts }) {
   const hasComment = ({ start }) => DOC_COMMENT_AT_END.test(text.slice(text.lastIndexOf('/**', start), start));
   const [{ statement, node }] = parts;
@@ -64,6 +74,7 @@ function describe({ module: { text, url }, name, parts }) {
       .join('\n')
       .replace(/^ *(\/\*\*.*?\*\/|#private;)\n/gms, '')
       .replace(/^declare |import\([^)]*\)\./gm, ''),
+    examples: examplesIn(text.slice(0, statement.start)),
     undocumented: undocumented.map((each) => `${each} in ${file}`),
   };
 }

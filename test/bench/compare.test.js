@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { compareResults } from '../../dist/bench/report/compare.js';
-import { parseResult } from '../../dist/bench/report/read-result.js';
-import { newHeader } from '../../dist/bench/run.js';
+import { compareResults } from '../../bench/report/compare.ts';
+import { parseResult } from '../../bench/report/read-result.ts';
+import { newHeader } from '../../bench/run.ts';
 
 function result(perSecond, marginPercent, range = [1, 2]) {
   const figures = [{ name: 'ratio', unit: 'x', value: (range[0] + range[1]) / 2, range }];

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Unavailable } from '../../dist/bench/harness/case.js';
-import { speedRatio, timeRatio } from '../../dist/bench/harness/formulas.js';
-import { measure } from '../../dist/bench/harness/measure.js';
-import { BUCKETS, bucketOf, percentileNs } from '../../dist/bench/harness/waits.js';
-import { runChecked } from '../../dist/bench/locks/job.js';
-import { locks } from '../../dist/bench/suites/locks.js';
+import { Unavailable } from '../../bench/harness/case.ts';
+import { speedRatio, timeRatio } from '../../bench/harness/formulas.ts';
+import { measure } from '../../bench/harness/measure.ts';
+import { BUCKETS, bucketOf, percentileNs } from '../../bench/harness/waits.ts';
+import { runChecked } from '../../bench/locks/job.ts';
+import { locks } from '../../bench/suites/locks.ts';
 
 const context = { signal: new AbortController().signal };
 

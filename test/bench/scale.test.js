@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { measure } from '../../dist/bench/harness/measure.js';
-import { Scope } from '../../dist/bench/harness/scope.js';
-import { gameGrowth, loadGrowth, scriptGrowth } from '../../dist/bench/scale/growth.js';
-import { crowd, secondThread } from '../../dist/bench/scale/threads.js';
+import { measure } from '../../bench/harness/measure.ts';
+import { Scope } from '../../bench/harness/scope.ts';
+import { gameGrowth, loadGrowth, scriptGrowth } from '../../bench/scale/growth.ts';
+import { crowd, secondThread } from '../../bench/scale/threads.ts';
 
 const { signal } = new AbortController();
 const memory = { name: 'peak', unit: 'MB', value: (large) => large };

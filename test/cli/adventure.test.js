@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { chestlock, scratchFolder, start } from './chestlock.js';
 
-const RULES = fileURLToPath(new URL('../commands/adventure-rules.js', import.meta.url));
+const RULES = fileURLToPath(new URL('../game/languages/adventure-rules.js', import.meta.url));
 const WALKTHROUGH = 'n n w key e e s d e echo w w w u 22 d e s deadlock d pull'.split(' ');
 
 const adventure = (args, input) => chestlock(['adventure', ...args], input);
@@ -26,11 +26,43 @@ describe('chestlock adventure', () => {
     writeFileSync(file, '1\nPorch\nA mat says GO AWAY.\nEAST 2\n2\nPantry\nJars.\nMore jars.\nWEST 1\nUP 9\n');
     const { code, stdout, stderr } = await adventure(['--world', file, '--no-list'], 'east\nw\n');
     expect(stdout).toContain(
-      '> east\nPantry\nJars.\nMore jars.\nYou can go WEST\n\n> w\nPorch (visited)\n\n> \nGoodbye.\n',
+      '> east\nPantry\nJars.\nMore jars.\nYou can go WEST\n\n> w\nPorch (visited)\nYou can go EAST\n\n> \nGoodbye.\n',
     );
     expect([code, stdout.includes('ID =')]).toEqual([0, false]);
     expect(stderr).toMatch(/^warning: .*Rooms.txt:10: /);
     expect(await adventure(['--world', file, '--strict'])).toMatchObject({ code: 2, stdout: '' });
+  });
+
+  test('a game saved half-way and restored in a new process ends as an unbroken one does', async () => {
+    const options = { cwd: scratchFolder() };
+    const run = (args, lines) => chestlock(['adventure', '--no-list', ...args], lines.join('\n'), options);
+    const [first, rest] = [WALKTHROUGH.slice(0, 9), ['score', ...WALKTHROUGH.slice(9)]];
+    const unbroken = await run(['--robots', '3', '--seed', '5'], [...first, 'save', ...rest]);
+    const restored = await run(['--restore', 'chestlock-save.json'], rest);
+    const ending = ({ stdout }) => stdout.slice(stdout.indexOf('> score'));
+    expect(ending(restored)).toMatch(/The game is over.\n\nPlayer/);
+    expect([restored.code, ending(restored)]).toEqual([0, ending(unbroken)]);
+    expect(await run(['--restore', 'chestlock-save.json', '--places', '5'], [])).toMatchObject({
+      code: 2,
+      stdout: '',
+      stderr: expect.stringMatching(
+        /^error: chestlock-save.json belongs to another world, which starts in "Clock Square"/,
+      ),
+    });
+  });
+
+  test("a saved game's seed deals the same map again", async () => {
+    const options = { cwd: scratchFolder() };
+    await chestlock('adventure --places 9 --seed 7', 'save s\n', options);
+    expect(await chestlock('adventure --places 9 --restore s', '', options)).toMatchObject({ code: 0, stderr: '' });
+  });
+
+  test('a rooms file in the folder is mentioned, with the command that plays it', async () => {
+    const cwd = scratchFolder();
+    writeFileSync(join(cwd, 'My Rooms.txt'), '1\nPorch\nUP 1\n');
+    const { stdout, stderr } = await chestlock('adventure --no-list', '', { cwd });
+    expect(stdout).toContain('Clock Square');
+    expect(stderr).toMatch(/^note: .*: chestlock adventure --world 'My Rooms.txt'\n$/);
   });
 
   test('QUIT ends it while the pipe is still open, and robots get a table', async () => {

@@ -1,10 +1,10 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { InputError } from 'chestlock';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { planRun } from '../../dist/bench/plan.js';
-import { runBench } from '../../dist/lib/cli/bench-run.js';
+import { planRun } from '../../bench/plan.ts';
+import { runBench } from '../../lib/cli/bench/run.ts';
+import { InputError } from '../../lib/errors.ts';
 import { EXITING_LOCK, OPEN_LOCK, soundLock, THROWING_LOCK } from '../bench/locks.js';
 import { chestlock, scratchFolder, start } from './chestlock.js';
 
@@ -44,9 +44,9 @@ describe('chestlock bench', () => {
   });
 
   test.each([
-    ['primitives --only guards/2,turns,channel,import', [6, 2, 1, 1]],
-    ['game --only lock-cost,comlink,short-game', [1, 1, 1]],
-    ['explore', [2]],
+    ['primitives --only guards/2,turns,channel,import', hasCompiler ? [8, 2, 2, 1, 1] : [7, 2, 1, 0, 1]],
+    ['game --only lock-cost,comlink,robots/2,short-game', [1, 1, hasCompiler ? 1 : 0, 1]],
+    ['explore', [2, 1]],
   ])('%s gives its figures', async (args, counts) => {
     const cases = await casesOf(args);
     expect(cases.map(({ figures }) => figures.filter(({ value }) => Number.isFinite(value)).length)).toEqual(counts);
@@ -62,10 +62,31 @@ describe('chestlock bench', () => {
   });
 
   test("--rows takes a user's lock by its bare name", () => {
-    const userLock = { href: 'file:///mine.mjs', name: 'mine (yours)' };
-    const plan = (rows) => planRun({ suites: ['locks'], only: ['uncontended'], rows, userLock });
+    const addedLocks = [{ lock: 'file:///mine.mjs', name: 'mine (yours)' }];
+    const plan = (rows) => planRun({ suites: ['locks'], only: ['uncontended'], rows, addedLocks });
     expect(plan(['mine'])[0].cases[0].entrants.map(({ name }) => name)).toEqual(['mine (yours)']);
     expect(() => plan(['mien'])).toThrow('no row of this run is called "mien"');
+  });
+
+  test('repeated locks, works and threads all count, and a lock sits out where it allows too few threads', async () => {
+    const args =
+      '--lock clh --lock peterson --work 0,0 --work 10,0 --threads 3 --threads 1 --rows clh --only 0-0,10-0/1';
+    const cases = await casesOf(`locks ${args}`);
+    expect(cases.map(({ id, rows, skipped }) => [id, rows.map(({ name }) => name), skipped])).toEqual([
+      ['locks/0-0/1', ['clh', 'peterson'], []],
+      ['locks/0-0/3', ['clh'], [{ name: 'peterson', reason: 'it allows at most 2 threads' }]],
+      ['locks/10-0/1', ['clh', 'peterson'], []],
+    ]);
+  });
+
+  test('every added lock gets one row of its own, and a file comes before a name or a list', async () => {
+    const cwd = folderWithLock(soundLock('mine'));
+    writeFileSync(join(cwd, 'a,b.mjs'), soundLock('mine'));
+    writeFileSync(join(cwd, 'tas'), 'module.exports = { lock() {}, unlock() {} };');
+    const args = '--lock mine.mjs,fair,mcs --lock a,b.mjs --lock ./mine.mjs --lock tas --rows adaptive --list';
+    const cases = await casesOf(`${args} --only long/16,robots/2`, { cwd });
+    const rows = ['mine.mjs (yours)', 'fair', 'mcs', 'a,b.mjs (yours)', 'tas (yours)', 'adaptive'];
+    expect(cases.map((each) => each.rows)).toEqual([rows, rows]);
   });
 
   test("a user's lock joins in, its name stays text everywhere, and the result can be compared", async () => {
@@ -120,10 +141,12 @@ describe('chestlock bench', () => {
     [() => ({ suites: ['lock'] }), 'a suite must be one of locks'],
     [() => ({ suites: ['game'], only: ['uncontended'] }), 'no case of this run is called "uncontended"'],
     [() => ({ rows: ['pthreads'] }), 'no row of this run is called "pthreads"'],
-    [(lock) => ({ suites: ['explore'], lock }), 'no case of this run takes --lock'],
+    [(lock) => ({ suites: ['explore'], lock: [lock] }), 'no case of this run takes --lock'],
+    [() => ({ lock: ['peterson'], threads: [4] }), 'it allows at most 2 threads'],
+    [() => ({ lock: ['tiket'] }), 'adaptive, fair, spin, tas, ttas, ticket'],
     [(lock) => ({ compare: lock }), 'mine.mjs: this is not a result'],
     [(lock) => ({ html: `${lock}-missing/a.html` }), 'no such file or folder'],
-    [(lock) => ({ lock, csv: lock.replace('mine.mjs', './mine.mjs') }), '--lock names the same file'],
+    [(lock) => ({ lock: [lock], csv: lock.replace('mine.mjs', './mine.mjs') }), '--lock names the same file'],
   ])('so is a bad choice or file (%#)', async (flagsFor, cause) => {
     const { suites = [], ...flags } = flagsFor(join(folderWithLock(OPEN_LOCK), 'mine.mjs'));
     const write = vi.spyOn(process.stdout, 'write');

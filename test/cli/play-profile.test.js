@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { HeatMap } from '../../dist/lib/cli/play-progress.js';
+import { HeatMap } from '../../lib/cli/play/progress.ts';
 import { moduleOf, robot } from '../games.js';
 import { chestlock, scratchFolder, start } from './chestlock.js';
 

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { sweep as sweepHere } from 'chestlock';
 import { afterAll, expect, test, vi } from 'vitest';
-import { startProgress } from '../../dist/lib/cli/progress.js';
+import { startProgress } from '../../lib/cli/progress.ts';
 import { start } from './chestlock.js';
 
 const cwd = mkdtempSync(join(tmpdir(), 'chestlock-sweep-'));
@@ -104,4 +104,28 @@ test('shows progress only on a terminal, only after a while, and within its widt
   vi.unstubAllEnvs();
   expect(screen.write.mock.calls).toEqual([['\r\x1b[K5/1,000 long g…'], ['\r\x1b[K']]);
   expect(pipe.write).not.toHaveBeenCalled();
+});
+
+test('takes lists of places, threads and times, in which a thousands mark parts nothing', async () => {
+  const flags = '--clock virtual --robots 2 --places 1,1,000 --threads 1 --threads 2 --hold-ms 1 2 --think-ms 0.5';
+  const { code, stdout } = await sweep(`${flags} --moves 1 --seeds 1 --jobs 1 --profile --summary-csv`);
+  const [titles, ...rows] = stdout
+    .trimEnd()
+    .split('\r\n')
+    .map((row) => row.split(','));
+  const valuesOf = (title) => [...new Set(rows.map((row) => row[titles.indexOf(title)]))].join(' ');
+  expect([code, rows.length]).toEqual([0, 8]);
+  expect(['places', 'threads', 'holdMs', 'thinkMs'].map(valuesOf)).toEqual(['1 1000', '1 2', '1 2', '0.5']);
+  expect(valuesOf('movesPerSecond')).toBe('1000 500');
+});
+
+test('draws no page over the games, nor one of games that were not timed', async () => {
+  await sweepHere({ seeds: 1, jobs: 1, out: join(cwd, 'untimed.csv') });
+  const games = readFileSync(join(cwd, 'untimed.csv'), 'utf8');
+  const refusal = (text) => ({ code: 2, stderr: expect.stringContaining(text) });
+  expect(await sweep('--merge untimed.csv --html ./untimed.csv')).toMatchObject(refusal('a file of its own'));
+  expect(await sweep('--merge untimed.csv --html page.html')).toMatchObject(refusal('no throughput to draw'));
+  expect(await sweep('--clock virtual --html page.html')).toMatchObject(refusal('without --hold-ms'));
+  expect(await sweep('--html no/such.html')).toMatchObject(refusal("--html can't write"));
+  expect(readFileSync(join(cwd, 'untimed.csv'), 'utf8')).toBe(games);
 });

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
-import { fixture, MARKET } from '../commands/market.js';
+import { fixture, MARKET } from '../game/languages/market.js';
 import { MAIN } from './chestlock.js';
 
 const ROOT = fileURLToPath(new URL('../../', import.meta.url));

@@ -41,6 +41,21 @@ test('a warning goes to stderr with its file and line, and --strict makes it an 
   expect(await chestlock(['world', folder, '--strict'])).toMatchObject({ code: 2, stdout: '' });
 });
 
+test('another world in the folder is named on stderr, and --strict allows it', async () => {
+  const folder = folderWith('1\nHall\n----\n----\n');
+  writeFileSync(join(folder, 'TinyRooms.txt'), '1\nDen\n----\n----\n');
+  expect(await chestlock(['world', join(folder, 'RoomMap2.txt'), '--strict'])).toMatchObject({
+    code: 0,
+    stderr: `note: ${folder}: not read with RoomMap2.txt: TinyRooms.txt\n`,
+  });
+});
+
+test('of several places with an unknown kind, the first is blamed', async () => {
+  const rooms = ['town', 'swamp', 'swamp'].map((kind, at) => `${at + 1}\nHall\n----\nkind: ${kind}\nUP 1\n----\n`);
+  const { stderr } = await chestlock(['world', folderWith(rooms.join(''))]);
+  expect(stderr).toMatch(/^error: .*RoomMap2\.txt:7: .*unknown place kind "swamp"/m);
+});
+
 test('an unknown kind is an error with its file and line', async () => {
   const { code, stderr } = await chestlock(['world', folderWith('1\nHall\nBare.\n----\nkind: swamp\n----\n')]);
   expect([code, stderr]).toEqual([

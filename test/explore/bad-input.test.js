@@ -22,7 +22,7 @@ test.each([
   ['export default { threads: { a() {} } }', 'setup must be a function'],
   ['export default { setup() {}, threads: { a: 1 } }', 'thread "a" must be a function'],
   ['export default { setup() {}, threads: { a() {} }, chek() {} }', 'unknown key "chek"'],
-  ['export default { setup() {}, threads: { async a() {} } }', 'thread "a" is async'],
+  ['export default { setup() {}, threads: { a() {} }, mustReach: "x" }', 'mustReach must be an array of labels'],
   ['export default { setup() {}, threads: { *a() {} } }', 'thread "a" is a generator'],
   ['export default {', 'SyntaxError'],
   ['await new Promise(() => process.exit(4))', 'exit code 4'],
@@ -39,18 +39,19 @@ test.each([
   [{ seed: 1.5 }, 'seed must be'],
   [{ maxSteps: Number.POSITIVE_INFINITY }, 'maxSteps must be'],
   [{ data: () => {} }, 'data must be cloneable'],
+  [{ steps: 'ada' }, 'steps must be an array'],
+  [{ allowRaces: 1 }, 'allowRaces must be true or false'],
   [{ signal: true }, 'signal must be'],
 ])('the options %o are refused', (options, text) =>
   expectRefusal(explore(BEHAVIOURS, options), 'ERR_INVALID_OPTION', text),
 );
 
 test.each([
-  ['returns a promise', 'ERR_ASYNC_SCENARIO', 'thread "ada" returned a promise'],
-  ['starts a timer', 'ERR_ASYNC_SCENARIO', 'thread "ada" started a promise or a timer'],
-  ['forgets to await', 'ERR_ASYNC_SCENARIO', 'thread "ada" started a promise or a timer'],
-  ['waits async', 'ERR_ASYNC_SCENARIO', 'called Atomics.waitAsync'],
-  ['check returns a promise', 'ERR_ASYNC_SCENARIO', 'check returned a promise'],
+  ['setup starts a timer', 'ERR_ASYNC_SCENARIO', 'setup is async, or left a timer'],
+  ['writes a module buffer', 'ERR_UNKNOWN_BUFFER', 'behaviours.js:'],
+  ['grows a buffer', 'ERR_NOT_MODELLED', 'grew shared memory at'],
   ['module buffer', 'ERR_UNKNOWN_BUFFER', 'behaviours.js:'],
+  ['module buffer in a bare callback', 'ERR_UNKNOWN_BUFFER', 'not a SharedArrayBuffer of the state'],
   ['unshared array', 'ERR_UNKNOWN_BUFFER', 'not a SharedArrayBuffer of the state'],
   ['hides Math.random', 'ERR_NOT_DETERMINISTIC', 'called Math.random()'],
   ['real randomness', 'ERR_NOT_DETERMINISTIC', 'ran differently twice'],
@@ -62,7 +63,7 @@ test.each([
 ])('a scenario is refused: %s', (data, code, text) => expectRefusal(exploreCase(data), code, text));
 
 test("a lock from a copy of chestlock that is not the explorer's is refused", () => {
-  const copy = new URL('../../dist/lib/sync/bundle.js?copy', import.meta.url);
+  const copy = new URL('../../dist/sync.js?copy', import.meta.url);
   const source = `import { Mutex } from '${copy}';
     export default { setup: () => ({ vault: new Mutex().handle }), threads: { a() {} } }`;
   return expectRefusal(explore(moduleOf(source)), 'ERR_INVALID_STATE', 'vault was made by another copy of chestlock');
@@ -74,7 +75,8 @@ test('a thread that exits is refused', () =>
 describe('code that never comes back', () => {
   test.each([
     ['setup loops', 'setup did not finish'],
-    ['plain loop', 'thread "bo" ran for 700 ms without reaching a scheduling point'],
+    ['empty loop', 'thread "bo" ran for 700 ms without reaching a scheduling point'],
+    ['endless microtasks', 'an endless chain of promises or microtasks'],
     ['check loops', 'check did not finish'],
     ['swallows the end', 'thread "ada" kept running after its schedule was over'],
   ])('%s', (data, text) =>

@@ -12,6 +12,20 @@ test('a race names both accesses and their lines', async () => {
   expect(failure.trace).toContain('write data[0] = 1.5');
 });
 
+test('allowRaces explores a race to what it breaks', async () => {
+  expect((await explore('plain lost update')).failure.kind).toBe('race');
+  const { failure } = await explore('plain lost update', { allowRaces: true });
+  expect(failure).toMatchObject({ kind: 'assertion', message: expect.stringContaining('1 !== 2') });
+  expect((await explore('plain lost update', { replay: failure.replay })).failure).toEqual(failure);
+});
+
+test('a pass with allowRaces says what it assumes of the hardware', async () => {
+  expect(await explore('plain against atomic', { allowRaces: true })).toMatchObject({
+    complete: true,
+    assumptions: [expect.stringContaining('Racing accesses')],
+  });
+});
+
 test('a plain access races with an atomic one', async () => {
   expect((await explore('plain against atomic')).failure.message).toContain('ada writes w[0] atomically');
 });

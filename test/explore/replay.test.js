@@ -17,7 +17,7 @@ test.each([
   ['polite livelock', { maxSteps: 100 }],
 ])('"%s" replays every time, from the string alone', async (name, options) => {
   const { failure } = await explore(name, options);
-  expect(failure.replay).toMatch(/^v1_[\w-]{10,60}$/);
+  expect(failure.replay).toMatch(/^v[12]_[\w-]{10,60}$/);
   for (let run = 0; run < 10; run++) {
     expect(await explore(name, { replay: failure.replay })).toMatchObject({ schedules: 1, failure });
   }
@@ -57,5 +57,5 @@ test('a damaged string is refused', async () => {
   for (const damaged of [...cut, ...changed, `${replay}A`, 7, null]) {
     await expect(exploreAfresh(BEHAVIOURS, { replay: damaged })).rejects.toMatchObject({ code: 'ERR_INVALID_REPLAY' });
   }
-  await expect(exploreAfresh(BEHAVIOURS, { replay: replay.replace('v1', 'v2') })).rejects.toThrow('format v2');
+  await expect(exploreAfresh(BEHAVIOURS, { replay: replay.replace('v1', 'v3') })).rejects.toThrow('format v3');
 });

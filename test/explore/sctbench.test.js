@@ -1,6 +1,6 @@
 // A quick share of scripts/check-explorer-sctbench.js.
 import { expect, test } from 'vitest';
-import { withExplorer } from './checks/crew.js';
+import { withExplorer } from './checks/reusable-explorer.js';
 import { SCTBENCH, SEEDS } from './checks/sctbench.js';
 
 test.each(SCTBENCH)('$name is found and shrunk, and its mended twin passes', ({ url, kind, preemptions }) =>

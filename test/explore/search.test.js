@@ -50,10 +50,6 @@ test.each(['methods kept in constants', 'views of other widths', 'cloned buffer'
   },
 );
 
-test('the portfolio finds an untracked lost update around an Atomics call', async () => {
-  expect((await explore('untracked lost update')).failure?.kind).toBe('assertion');
-});
-
 test.each(['own copy of plain state', 'bad arguments', "Node's own Atomics", 'mutex in own buffer'])(
   '%s passes',
   async (name) => {

@@ -39,3 +39,19 @@ test('a loop longer than maxSpins is no livelock', async () => {
   const outcome = await explore('long bounded loop', { search: 'exhaustive' });
   expect(outcome).toMatchObject({ status: 'passed', complete: false });
 });
+
+test.each(['portfolio', 'exhaustive', 'pos'])(
+  '%s cuts into a loop that counts its turns and then spins',
+  async (search) => {
+    expect((await explore('counts its turns, then spins', { search })).failure?.kind).toBe('assertion');
+  },
+);
+
+test('a loop that counts its turns is covered only once each has been cut into, and the pass says so', async () => {
+  const options = { search: 'exhaustive', maxSchedules: 500 };
+  expect(await explore('counts its turns for ever', options)).toMatchObject({ status: 'passed', complete: false });
+  expect(await explore('counts its turns for ever', { ...options, maxSpins: 20 })).toMatchObject({
+    complete: true,
+    assumptions: [expect.stringContaining('repeats 20 operations')],
+  });
+});

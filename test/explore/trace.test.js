@@ -30,3 +30,9 @@ test('a cycle is shown once, and what follows it in full', async () => {
     '(throws AssertionError)',
   ]);
 });
+
+test('64-bit values are exact', async () => {
+  const { trace } = (await explore('large values')).failure;
+  expect(trace).toContain('add(big[0], 2) -> 1152921504606846977');
+  expect(trace).toContain('read big[0] -> 1152921504606846979');
+});

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { compareResults } from '../../dist/bench/report/compare.js';
-import { renderCsv } from '../../dist/bench/report/csv.js';
-import { parseResult } from '../../dist/bench/report/read-result.js';
+import { compareResults } from '../../bench/report/compare.ts';
+import { renderCsv } from '../../bench/report/csv.ts';
+import { parseResult } from '../../bench/report/read-result.ts';
 import { chestlock, scratchFolder } from '../cli/chestlock.js';
 import { expectEveryColumn, expectEveryField, sampleJson, samplePath, sampleText } from './samples.js';
 

@@ -13,6 +13,13 @@ test('a replay string gives its failure again, in an outcome with every field', 
   expectEveryField(again, outcome);
 });
 
+test.each(sampleJson('replays.json'))('$replay kills a thread between two plain writes again', async (options) => {
+  const { failure } = await explore(samplePath('scenario-plain.js'), options);
+  expect(failure).toMatchObject({ replay: options.replay, message: expect.stringContaining('half written') });
+});
+
 test('a newer replay string is refused', async () => {
-  await expect(explore(scenario, { replay: replay.replace('v1_', 'v2_') })).rejects.toThrow(/format v2, .* reads v1/);
+  await expect(explore(scenario, { replay: replay.replace('v1_', 'v3_') })).rejects.toThrow(
+    /format v3, .* reads v1 and v2/,
+  );
 });

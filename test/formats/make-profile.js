@@ -5,8 +5,9 @@ export async function makeProfile() {
   const running = startProfile();
   const mutex = new Mutex({ name: 'ledger' });
   await mutex.lockAsync();
-  const waiting = mutex.withLockAsync(() => {});
+  const waiting = mutex.lockAsync();
   mutex.unlock();
   await waiting;
+  mutex.unlock();
   return running.stop();
 }

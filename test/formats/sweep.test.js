@@ -1,11 +1,14 @@
-import { cpSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { createPool, loadWorld, mergeSweeps, sweep } from 'chestlock';
-import { afterAll, expect, test } from 'vitest';
-import { renderSweepCsv } from '../../dist/lib/report/sweep-csv.js';
+import { afterAll, expect, test, vi } from 'vitest';
+import { identify } from '../../lib/game/sweep/identity.ts';
+import { readManifest } from '../../lib/package-files.ts';
+import { renderSweepCsv } from '../../lib/report/text/sweep-csv.ts';
 import { scratchFolder } from '../cli/chestlock.js';
 import { expectEveryColumn, expectEveryField, sampleJson, samplePath, sampleText } from './samples.js';
+
+vi.mock('../../lib/package-files.ts', { spy: true });
 
 const pool = createPool();
 afterAll(() => pool.close());
@@ -36,16 +39,50 @@ test('a sweep of the built-in robots is resumed, with the games that its own rel
   expect(gamesIn(readFileSync(out, 'utf8'))).toMatchObject(gamesIn(stored));
 });
 
+test('such a sweep goes on with more seeds', async () => {
+  const stored = sampleText('sweep-1-robots.jsonl');
+  const options = { pool, world: await loadWorld(samplePath('world-1.json')), seeds: 5, moves: 40, jobs: 1 };
+  const played = [];
+  const summary = await sweep({
+    ...options,
+    out: fileWith('few.jsonl', stored),
+    onGame: ({ seed }) => played.push(seed),
+  });
+  expect([summary, played]).toEqual([await sweep(options), [5, 5, 5]]);
+});
+
+// Only the version that began such a sweep resumes it.
+test.runIf(readManifest().version === '0.1.0').each(['jsonl', 'csv'])(
+  'a sweep under free goes on in %s, though its games have no throughput',
+  async (format) => {
+    const stored = sampleText('sweep-1-free.jsonl');
+    const out = join(scratchFolder(), `begun.${format}`);
+    await mergeSweeps([fileWith('first.jsonl', stored.slice(0, stored.indexOf('\n') + 1))], { out });
+    const world = await loadWorld(samplePath('world-1.json'));
+    const summary = await sweep({
+      pool,
+      world,
+      strategies: ['random'],
+      playerCounts: [2],
+      schedule: 'free',
+      seeds: 2,
+      out,
+    });
+    expect(summary.cells).toMatchObject([{ seeds: 2, threads: 2, movesPerSecond: expect.any(Number) }]);
+    expect(await mergeSweeps([out])).toEqual(summary);
+  },
+);
+
+test.each(['jsonl', 'csv'])('a stored contention sweep is read whole from %s', async (format) => {
+  const summary = await mergeSweeps([samplePath(`sweep-1-contention.${format}`)]);
+  expect(summary).toMatchObject(sampleJson('sweep-summary-1-contention.json'));
+});
+
 test('under a later version number, only a sweep under turns keeps its id', async () => {
-  const later = scratchFolder();
-  const identity = 'dist/lib/scheduler/sweep/identity.js';
-  const root = fileURLToPath(new URL('../..', import.meta.url));
-  cpSync(join(root, 'dist/lib'), join(later, 'dist/lib'), { recursive: true, filter: (path) => !path.endsWith('.ts') });
-  symlinkSync(join(root, 'node_modules'), join(later, 'node_modules'));
-  writeFileSync(join(later, 'package.json'), '{ "type": "module", "version": "99.0.0" }');
-  const [now, then] = await Promise.all([root, later].map((folder) => import(join(folder, identity))));
-  const keepsId = (schedule) => now.identify(schedule, {}) === then.identify(schedule, {});
-  expect(['turns', 'seeded', 'free'].map(keepsId)).toEqual([true, false, false]);
+  const schedules = ['turns', 'seeded', 'free'];
+  const now = schedules.map((schedule) => identify(schedule, {}));
+  vi.mocked(readManifest).mockReturnValue({ version: '99.0.0' });
+  expect(schedules.map((schedule, at) => identify(schedule, {}) === now[at])).toEqual([true, false, false]);
 });
 
 test.each([

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadWorld } from 'chestlock';
 import { expect, test } from 'vitest';
-import { writeWorld } from '../../dist/lib/world-files/write-world.js';
+import { writeWorld } from '../../lib/game/world-files/write/write-world.ts';
 import { scratchFolder } from '../cli/chestlock.js';
 import { sampleJson, samplePath, sampleText } from './samples.js';
 

@@ -36,14 +36,17 @@ export function openGuide(name, packages = []) {
     .map((line) => line.replace(/(^|\s)#.*/, '').trim())
     .filter(Boolean);
 
-  /** Starts the guide's first command that contains `words`. The rest is as `start` of the command's own tests. */
-  function start(words) {
+  /**
+   * Starts the guide's first command that contains `words`, after `edit`. The rest is as `start` of the command's own
+   * tests.
+   */
+  function start(words, { edit = String, limitMs = LIMIT_MS } = {}) {
     const command = commands.find((each) => each.includes(words));
     if (command === undefined) throw new Error(`the guide has no command with "${words}"`);
     // All that npx would add is a second Node process, and a trip to the registry for a misspelt name.
     const path = [join(folder, 'node_modules/.bin'), join(ROOT, 'node_modules/.bin'), process.env.PATH].join(':');
-    const options = { cwd: folder, env: { ...process.env, PATH: path }, timeout: LIMIT_MS, killSignal: 'SIGKILL' };
-    return watch(spawn('sh', ['-c', `exec ${command.replace(/^npx /, '')}`], options));
+    const options = { cwd: folder, env: { ...process.env, PATH: path }, timeout: limitMs, killSignal: 'SIGKILL' };
+    return watch(spawn('sh', ['-c', `exec ${edit(command).replace(/^npx /, '')}`], options));
   }
 
   /** Runs that command to its end, with `input` on stdin. */

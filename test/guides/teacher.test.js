@@ -1,4 +1,5 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { once } from 'node:events';
+import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { openGuide } from './guide.js';
@@ -30,15 +31,26 @@ test("a class's worlds are checked, and two humans and two robots play in one", 
   expect(game.stdout).toMatch(/20 moves on 4 threads.*\nAudit: clean/);
 });
 
-test('the three lessons show their trouble, and the homework starts unsolved', async () => {
-  const { run } = openGuide('teacher');
+test('the lab goes as its parts say', { timeout: 180_000 }, async () => {
+  const guide = openGuide('teacher');
+  const { run } = guide;
   const shows = (code, pattern) => ({ code, stdout: expect.stringMatching(pattern), stderr: '' });
-  expect(await run('lesson lost-update')).toEqual(shows(1, /the chest holds 5/));
-  expect(await run('lost-update --fixed')).toEqual(shows(0, /No bug/));
-  expect(await run('lesson two-traders')).toEqual(shows(1, /no thread can go on/));
+  expect(await run('exercise --copy')).toEqual(shows(0, /^Wrote mine.harbour-dues\.mjs/));
+  expect(await run('lost-update --copy')).toEqual(shows(0, /^Wrote mine.lost-update\.mjs/));
+  for (const words of ['play --watch', 'lab mine']) {
+    const served = guide.start(words);
+    await once(served.child.stderr, 'data');
+    served.child.kill('SIGINT');
+    const { stdout, stderr } = await served.ended;
+    expect(stdout + stderr).toMatch(/http:\/\/127\.0\.0\.1:\d+/);
+  }
+  expect(await run('--steps')).toEqual(shows(1, /the chest holds 5/));
+  expect(await run('grade one-lock')).toEqual({ code: 1, stdout: blockOf(guide, 'console', 'one-lock'), stderr: '' });
   expect(await run('lesson global-lock')).toEqual(shows(0, /Round 5: .*Lock +Taken/s));
-  expect(await run('--copy homework')).toEqual(shows(0, /^Wrote homework.two-traders\.mjs/));
-  expect(await run('node homework')).toEqual(shows(1, /no thread can go on/));
+
+  cpSync(join(guide.folder, 'mine/once.mjs'), join(guide.folder, 'handed-in/ann/once.mjs'));
+  expect(await run('grade handed-in')).toEqual(shows(1, /^failed +handed-in.ann.once\.mjs/));
+  expect(readFileSync(join(guide.folder, 'marks.csv'), 'utf8')).toContain('once.mjs,once,failed,');
 });
 
 test('the first lock fails as shown, and the second is explored, benchmarked and played with', async () => {

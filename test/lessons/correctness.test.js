@@ -1,5 +1,10 @@
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { describe, expect, test } from 'vitest';
-import { chestlock } from '../cli/chestlock.js';
+import { chestlock, scratchFolder } from '../cli/chestlock.js';
+
+const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 
 /** The bug that each lesson is about. Failing in any other way wouldn't teach it. */
 const BUGS = {
@@ -28,10 +33,27 @@ describe.each(Object.entries(BUGS))('%s', (name, bug) => {
     expect(text).toMatch(/^ +\d+ {2}\/\/ Broken: /m);
     expect(finding).toMatch(bug);
     expect(finding).toMatch(new RegExp(` ${name}\\.mjs:\\d+\\n`));
-    expect(finding).toMatch(/--replay v1_[\w-]+\n$/);
+    expect(finding).toMatch(/--replay v[12]_[\w-]+\n$/);
 
     expect(fixed).toMatchObject({ code: 0, stderr: '' });
     expect(fixed.stdout).toMatch(/^ +\d+ {2}\/\/ Fixed: /m);
     expect(fixed.stdout).toMatch(/No bug in \d+ schedules\. The search is complete/);
   });
 });
+
+// In the others, what the threads leave in shared memory shows whether they did their work.
+test.each(['dining-philosophers', 'lost-wake-up', 'starvation', 'dead-owner'])(
+  '%s fails a form that does nothing',
+  async (name) => {
+    const folder = scratchFolder();
+    mkdirSync(join(folder, 'node_modules'));
+    symlinkSync(ROOT, join(folder, 'node_modules/chestlock'), 'junction');
+    const source = readFileSync(join(ROOT, 'examples/lessons', `${name}.mjs`), 'utf8');
+    const emptied = source.replace(/^(function broken\(.*| {2}move\(.*)\{$/m, '$& return;');
+    expect(emptied).not.toBe(source);
+    writeFileSync(join(folder, 'empty.mjs'), emptied);
+    const { code, stdout, stderr } = await chestlock(['lesson', join(folder, 'empty.mjs')]);
+    expect({ code, stderr }).toEqual({ code: 1, stderr: '' });
+    expect(stdout.split('Exploring the broken form:')[1]).toMatch(/ threw at empty\.mjs:\d+: /);
+  },
+);

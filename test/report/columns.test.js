@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { renderColumns } from '../../dist/lib/report/columns.js';
-import { figure } from '../../dist/lib/text/counts.js';
+import { renderColumns } from '../../lib/report/text/columns.ts';
+import { figure } from '../../lib/text/counts.ts';
 
 const columns = [
   { title: 'Name', cell: ([name]) => name },

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { generateWorld, simulate } from 'chestlock';
 import { renderReport } from 'chestlock/report';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { renderPage } from '../../dist/lib/report/html-shell.js';
+import { renderPage } from '../../lib/report/html/shell.ts';
 import { HOSTILE_NAME, hold, profileOf, queueingEvents, wait, withProfile } from './made-up-profiles.js';
 
 const dataOf = (html) => JSON.parse(html.match(/<script type="application\/json" id="data">(.*?)<\/script>/s)[1]);
@@ -28,31 +28,35 @@ test("the policy admits the page's own script and style and nothing else, and uP
   expect(html).toContain(
     `default-src 'none'; script-src 'sha256-${hash('script')}'; style-src 'sha256-${hash('style')}';`,
   );
-  expect(html).toMatch(/uPlot.*Leon Sorokin.*Permission is hereby granted/s);
+  expect(html).toMatch(/Includes uplot.*Leon Sorokin.*Permission is hereby granted/s);
 });
 
 test('the timeline has every event, with its lock, its holder and its hand-over', () => {
-  const { timeline, game, matrix, totals, bottleneck } = dataOf(renderReport(profileOf(queue)));
-  expect(timeline.lockNames).toEqual(['L8', 'L9']);
-  expect(timeline.tracks[1]).toEqual({
+  const { run, game, totals, bottleneck } = dataOf(renderReport(profileOf(queue)));
+  expect(run.locks.name).toEqual(['L8', 'L9']);
+  expect(run.tracks[1]).toMatchObject({
     name: 'T6',
-    waits: { stepsNs: [1e6], lengthsNs: [1.5e6], locks: [0], others: [0], delaysNs: [0] },
-    holds: { stepsNs: [2.5e6, 1.5e6], lengthsNs: [5e5, 1e6], locks: [0, 1], others: [0, -1], delaysNs: [5e5, 0] },
+    waits: { stepNs: [1e6], lengthNs: [1.5e6], lock: [0], other: [0], delayNs: [0] },
+    holds: { stepNs: [2.5e6, 1.5e6], lengthNs: [5e5, 1e6], lock: [0, 1], other: [0, -1], delayNs: [5e5, 0] },
   });
-  expect(matrix.waitMs).toEqual([
-    [0, 1.5],
-    [0, 0],
-  ]);
+  expect(run.blame).toEqual({ holder: [0], waiter: [1], lock: [0], waits: [1], waitMs: [1.5] });
   expect(totals).toEqual({ acquisitions: 3, contended: 1, waitMs: 1.5 });
   expect(bottleneck).toMatch(/"L8".*T4/);
   expect(game).toBeUndefined();
 });
 
-test('a long table is cut, and says from how many rows', () => {
-  const { locks, timeline } = dataOf(
-    renderReport(profileOf(Array.from({ length: 2500 }, (_, at) => hold(1, at, at, at + 1)))),
-  );
-  expect([locks.rows.length, locks.total, timeline.lockNames.length]).toEqual([2000, 2500, 2500]);
+test('a holder with no record of its own is named all the same', () => {
+  const { run } = dataOf(renderReport(profileOf([{ ...wait(6, 8, 0, 2), holders: [{ threadId: 3, ms: 2 }] }])));
+  expect(run.tracks.map(({ name }) => name)).toEqual(['thread 3', 'T6']);
+  expect(run.tracks[1].waits.holders).toEqual([[[0, 2e6, -1]]]);
+});
+
+test('a long table is cut, but every lock keeps its waiting and its blame', () => {
+  const events = Array.from({ length: 2500 }, (_, at) => wait(1, at, at, at + 1, 2));
+  const { locks, run } = dataOf(renderReport({ ...profileOf(events), events: [], droppedEvents: 2500 }));
+  expect([locks.rows.length, locks.total]).toEqual([2000, 2500]);
+  expect(run.locks.waitMs).toEqual(events.map(() => 1));
+  expect(new Set(run.blame.lock).size).toBe(2500);
 });
 
 describe('a game', () => {
@@ -99,6 +103,12 @@ describe('a game', () => {
     expect([new Set(cellsOf(dense)).size, dense.exits.rows.length, dense.exits.total]).toEqual([30, 256, 870]);
     expect(new Set(cellsOf(mapOf(ids.map((id) => ({ id, name: id, exits: [] }))))).size).toBe(30);
     expect(new Set(cellsOf(mapOf(result.world.places))).size).toBe(result.world.places.length);
+  });
+
+  test('gives each place the lock of its chest, also where nobody took that', () => {
+    const places = ['Attic', 'Barn'].map((name) => ({ id: name, name, exits: [] }));
+    const { game, run } = dataOf(renderReport(withProfile({ ...result, world: { places } }, [hold(1, 1, 0, 1)])));
+    expect(game.map.places.rows.map(({ lock }) => run.locks.name[lock])).toEqual(['Attic', 'Barn']);
   });
 
   test('in a large world shows the places with the most waiting', () => {

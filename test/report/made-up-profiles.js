@@ -52,7 +52,7 @@ export function profileOf(events, { threadNames = {}, lockNames = {}, ...overrid
     threads: groups(events, ({ threadId }) => threadId).map(([threadId, own]) => ({
       threadId,
       name: threadNames[threadId] ?? `T${threadId}`,
-      causedWaitMs: total(blamed.filter(({ holder }) => holder === threadId)),
+      causedWaitMs: total(blamed.filter((wait) => wait.holder === threadId && wait.threadId !== threadId)),
       ...usage(own),
     })),
     blame: groups(blamed, ({ lock, holder, threadId }) => `${lock} ${holder} ${threadId}`)

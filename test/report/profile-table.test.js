@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { describeBottleneck, renderProfile } from '../../dist/lib/report/profile-table.js';
+import { describeBottleneck, renderProfile } from '../../lib/report/text/profile-table.ts';
 
 const NONE = { medianMs: 0, p99Ms: 0, longestMs: 0 };
 const USAGE = { acquisitions: 1500, contended: 0, gaveUp: 0, waitMs: 0, holdMs: 0, wait: NONE, hold: NONE };
@@ -41,6 +41,23 @@ test.each([
   [Array(10).fill(100), /^No one lock is the bottleneck: threads spent 50% .* had 10% of all waiting\.$/],
 ])('waits of %j have no bottleneck', (waits, sentence) => {
   expect(describeBottleneck(profileOf(waits))).toMatch(sentence);
+});
+
+const sites = [
+  { file: '/app/slow.js', line: 7 },
+  { file: '/app/\x1b[2J.js', line: 9, isRelease: true },
+];
+const at = (site, waitMs, isEstimate = false) => ({ lock: 0, site, waitMs, isEstimate });
+
+test.each([
+  [{ holderSites: [at(0, 400)] }, 'the worst holder is /app/slow.js:7, with 80%'],
+  [{ holderSites: [at(0, 400, true)] }, 'the worst holder is /app/slow.js:7, with about 80%'],
+  [{ holderSites: [at(undefined, 300), at(0, 100)] }, 'the worst known holder is /app/slow.js:7, with 20%'],
+  [{ holderSites: [at(1, 400)] }, 'the worst holder is the code that unlocks at /app/\ufffd[2J.js:9, with 80%'],
+  [{ waiterSites: [at(0, 500)] }, 'the worst waiter is /app/slow.js:7, with 100%'],
+])('the sentence names a line, and says how sure that is: %#', (lines, clause) => {
+  const sentence = describeBottleneck(profileOf([500], { sites, ...lines }));
+  expect(sentence.split('; ')[1]).toBe(`${clause} of the waiting for it.`);
 });
 
 test('the table shows the worst locks and threads, says what it leaves out, and ends with the sentence', () => {

@@ -6,7 +6,7 @@ import { HOSTILE_NAME, hold, profileOf, queueingEvents, wait } from './made-up-p
 
 const toNs = (microseconds) => Math.round(microseconds * 1000);
 
-/** Reads a trace as a viewer does. A flow's end belongs to the innermost slice that is open on its track. */
+/** Reads a trace as a viewer does. In Perfetto, a flow's end belongs to the last slice begun on its track, even one that has ended. */
 function read(source) {
   const { traceEvents, otherData } = JSON.parse(renderTrace(source));
   const phase = (wanted) => traceEvents.filter(({ ph }) => ph === wanted);
@@ -19,7 +19,7 @@ function read(source) {
     end: toNs(event.ts) + toNs(event.dur),
   }));
   const bound = ({ tid, ts }) => {
-    const slice = slices.findLast((each) => each.tid === tid && each.start <= toNs(ts) && toNs(ts) < each.end);
+    const slice = slices.findLast((each) => each.tid === tid && each.start <= toNs(ts));
     return `${tracks.get(tid)}: ${slice?.name}`;
   };
   const flows = phase('s').map((start) => [bound(start), bound(phase('f').find(({ id }) => id === start.id))]);
@@ -43,6 +43,19 @@ describe('hand-overs', () => {
       ['T1: hold L0', 'T2: hold L0'],
       ['T2: hold L0', 'T3: hold L0'],
     ]);
+  });
+
+  test.each([
+    ['has ended', hold(1, 1, 1, 2)],
+    ['begins with it', hold(1, 1, 0, 2)],
+  ])('start at the hold, not at a nested one that %s', (_, nested) => {
+    const events = [hold(1, 0, 0, 5), nested, wait(2, 0, 1, 6, 1), hold(2, 0, 6, 9), hold(2, 2, 6, 7)];
+    expect(read(profileOf(events)).flows).toEqual([['T1: hold L0', 'T2: hold L0']]);
+  });
+
+  test('lead to a hold that a waiter saw begin before its own wait had ended', () => {
+    const events = [hold(1, 0, 0, 5), wait(2, 0, 1, 7, 1), { ...hold(2, 0, 6, 9), isEstimate: true }];
+    expect(read(profileOf(events)).flows).toEqual([['T1: hold L0', 'T2 (overlapping): hold L0']]);
   });
 
   test('lead from a writer to each reader', () => {
@@ -110,6 +123,21 @@ test('names stay text, and those that repeat or are missing get an id', () => {
   expect(slices.map(({ name }) => name)).toEqual(['hold chest #0', 'hold chest #1', 'hold chest #1']);
 });
 
+test('slices have their lines, holders and marks, and time with no record has a slice of its own', () => {
+  const holders = [{ threadId: 1, ms: 2, site: 0 }];
+  const events = [
+    { ...hold(1, 0, 1, 3), site: 0, isEstimate: true },
+    { ...wait(2, 0, 1, 4, 1), holders, handOverMs: 1 },
+  ];
+  const more = { sites: [{ file: '/app.js', line: 7 }], unrecorded: [{ threadId: 2, startMs: 5, endMs: 9 }] };
+  const { slices, phase } = read(profileOf(events, more));
+  expect(slices.map(({ args }) => args)).toEqual([
+    { lock: 0, line: '/app.js:7', estimate: expect.any(String) },
+    { lock: 0, holder: 'T1', holders: ['T1: 2 ms at /app.js:7'], handOverMs: 1 },
+  ]);
+  expect([...phase('b'), ...phase('e')]).toMatchObject([5000, 9000].map((ts) => ({ name: 'no record of T2', ts })));
+});
+
 test('the trace says what it lacks', () => {
   const events = [hold(1, 0, 0, 1)];
   expect(read(profileOf(events)).phase('i')).toEqual([]);
@@ -121,10 +149,13 @@ test('the trace says what it lacks', () => {
   expect(otherData).toEqual({ format: 1, droppedEvents: 1500, holdsAreSampled: true });
 });
 
-test.each(['droppedThreads', 'untrackedAcquisitions', 'droppedDetails'])('the trace tells of %s', (field) => {
-  const { phase } = read(profileOf([hold(1, 0, 0, 1)], { [field]: 4321 }));
-  expect(phase('i').map(({ name }) => name)).toEqual([expect.stringContaining('4,321')]);
-});
+test.each(['droppedThreads', 'droppedWaits', 'untrackedAcquisitions', 'droppedDetails'])(
+  'the trace tells of %s',
+  (field) => {
+    const { phase } = read(profileOf([hold(1, 0, 0, 1)], { [field]: 4321 }));
+    expect(phase('i').map(({ name }) => name)).toEqual([expect.stringContaining('4,321')]);
+  },
+);
 
 test("a game's trace has a track for each player and a slice for each event", async () => {
   const result = await simulate({ players: [{ name: 'Ann' }, { name: 'Bob' }], moves: 20, seed: 1, profile: true });

@@ -1,7 +1,7 @@
 import { getEventListeners } from 'node:events';
 import { Mutex } from 'chestlock/sync';
-import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
-import { replaceEnvironment } from '../../dist/lib/sync/environment.js';
+import { afterEach, expect, onTestFinished, test } from 'vitest';
+import { replaceEnvironment } from '../../dist/lib/sync/internal.js';
 import { killAll, spawn } from './fixtures/spawn.js';
 
 afterEach(killAll);
@@ -43,21 +43,16 @@ test('an abort or a timeout takes a task out of the line, wherever it stands', a
   expect(getEventListeners(signal, 'abort')).toEqual([]);
 });
 
-test('a task in the line gives up on time when its timeout is not a whole number', async () => {
-  vi.useFakeTimers({ now: 0 });
-  onTestFinished(() => void vi.useRealTimers());
-  // Node's timers count whole milliseconds, so they can fire almost one early.
+test('a task in the line gives up although its timer fires early', async () => {
   let earlyMs = 0;
-  onTestFinished(replaceEnvironment({ now: () => Date.now() - earlyMs }));
+  onTestFinished(replaceEnvironment({ now: () => performance.now() - earlyMs }));
   const mutex = new Mutex();
   await mutex.lockAsync();
   const first = mutex.lockAsync();
-  let code;
-  mutex.lockAsync({ timeoutMs: 1000.5 }).catch((error) => (code = error.code));
-  earlyMs = 0.9;
-  await vi.advanceTimersByTimeAsync(1010);
+  const late = mutex.lockAsync({ timeoutMs: 5.5 });
+  earlyMs = 10;
+  await expect(late).rejects.toMatchObject({ code: 'ERR_LOCK_TIMEOUT' });
   mutex.unlock();
-  expect(code).toBe('ERR_LOCK_TIMEOUT');
   await first;
 });
 

@@ -1,5 +1,6 @@
 import { Channel } from 'chestlock/sync';
 import { afterEach, expect, test } from 'vitest';
+import { createRandom } from '../../lib/random.ts';
 import { codeOf, killAll, spawn, spawnMany } from './fixtures/spawn.js';
 
 afterEach(killAll);
@@ -92,7 +93,8 @@ test('a sender that dies at any step has sent its whole message or nothing', asy
   for (let step = 1, isPastEnd = false; !isPastEnd; step++) {
     const channel = new Channel({ capacity: 2 });
     isPastEnd = await spawn(
-      ({ Channel, dieAtStep }, { handle, step }) => {
+      ({ Channel, dieAtStep, replaceEnvironment }, { handle, step }) => {
+        replaceEnvironment({ fastPath: false });
         const channel = Channel.from(handle);
         dieAtStep(step);
         return channel.trySend(1);
@@ -115,4 +117,31 @@ test.each([
   [() => new Channel({ capacity: 1 }).receive(), /use receiveAsync/],
 ])('bad input is refused: %#', (action, message) => {
   expect(action).toThrow(message);
+});
+
+test.each([1, 3, 4])('a channel of %i keeps its order and its length, lap after lap', (capacity) => {
+  const channel = new Channel({ capacity });
+  const other = Channel.from(channel.handle);
+  const model = [];
+  const random = createRandom(capacity);
+  for (let step = 0; step < 500; step++) {
+    if (random.next() < 0.5) expect(other.tryReceive()).toBe(model.shift());
+    else if (channel.trySend(step)) model.push(step);
+    else expect(model.length).toBe(capacity);
+    expect(channel.length).toBe(model.length);
+  }
+  channel.close();
+  expect(other.length).toBe(model.length);
+});
+
+test.each([2 ** 31 - 16, -16])('the counters wrap, from position %i', (position) => {
+  const channel = new Channel({ capacity: 3 });
+  const { buffer, byteOffset } = channel.handle;
+  // Both counters and each side's copy of the other's, as if very many messages had passed.
+  for (const word of [6, 7, 32, 33]) new Int32Array(buffer, byteOffset)[word] = position;
+  for (let lap = 0; lap < 3; lap++) {
+    expect([1, 2, 3, 4].map((message) => channel.trySend(message))).toEqual([true, true, true, false]);
+    expect([channel.tryReceive(), channel.trySend(4), channel.length]).toEqual([1, true, 3]);
+    expect([2, 3, 4, 5].map(() => channel.tryReceive())).toEqual([2, 3, 4, undefined]);
+  }
 });

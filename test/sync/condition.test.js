@@ -1,5 +1,7 @@
+import { setImmediate as turn } from 'node:timers/promises';
 import { Condition, lockAllAsync, Mutex, RwLock } from 'chestlock/sync';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
+import { environment, replaceEnvironment } from '../../dist/lib/sync/internal.js';
 import { codeOf, killAll, sharedWords, spawn, spawnMany } from './fixtures/spawn.js';
 
 afterEach(killAll);
@@ -177,7 +179,7 @@ test("a reader's lost guard that is never released costs no later guard its rele
 
 test('a frozen lock can be guarded and waited with, and a guard still reports a hold that was given away', async () => {
   const mutex = Object.freeze(new Mutex());
-  const guard = await mutex.guardAsync();
+  const guard = mutex.guard({ blockMainThread: true });
   await expect(new Condition().waitAsync(mutex, { timeoutMs: 0 })).rejects.toMatchObject({ code: 'ERR_LOCK_TIMEOUT' });
   mutex.unlock();
   expect(codeOf(guard.release)).toBe('ERR_NOT_OWNER');
@@ -198,6 +200,40 @@ test('of many waiting tasks only one watches shared memory, and each still hears
   await expect(tasks.shift()).rejects.toThrow('enough');
   condition.notifyOne();
   await Promise.all(tasks);
+});
+
+test("each notifyOne wakes one of a thread's tasks, the oldest, and a later notice is not used up by earlier ones", async () => {
+  // Without rechecks no task follows unasked.
+  const { sleepAsync } = environment;
+  onTestFinished(
+    replaceEnvironment({ sleepAsync: (sleep, timeoutMs, _, wake) => sleepAsync(sleep, timeoutMs, 1e9, wake) }),
+  );
+  const mutex = new Mutex();
+  const { handle } = new Condition();
+  const condition = Condition.from(handle);
+  const woken = [];
+  const wait = (task) =>
+    mutex.tryLock() &&
+    Condition.from(handle)
+      .waitAsync(mutex)
+      .then(() => mutex.unlock(woken.push(task)));
+  const tasks = [0, 1, 2, 3, 4].map(wait);
+  const wokenAfter = async (task) => {
+    await tasks[task];
+    await turn();
+    return woken.join('');
+  };
+  condition.notifyOne();
+  expect(await wokenAfter(0)).toBe('0');
+  condition.notifyOne();
+  condition.notifyOne();
+  expect(await wokenAfter(2)).toBe('012');
+  condition.notifyAll();
+  tasks.push(wait(5), wait(6));
+  condition.notifyOne();
+  expect(await wokenAfter(5)).toBe('012345');
+  condition.notifyOne();
+  await tasks[6];
 });
 
 test('a task behind another times out by itself, but not if a notice has come', async () => {

@@ -1,5 +1,6 @@
 import { Barrier, Mutex, RwLock } from 'chestlock/sync';
 import { afterEach, expect, test } from 'vitest';
+import { runScript } from './fixtures/run-script.js';
 import { killAll, open, sharedWords, spawn, spawnMany } from './fixtures/spawn.js';
 
 afterEach(killAll);
@@ -145,4 +146,8 @@ test('threads that keep swapping roles, with every look a recheck, see no deadlo
     { handles, start: new Barrier({ parties: 4 }).handle },
   );
   expect(rounds).toEqual([400, 400, 400, 400]);
+});
+
+test("a cycle is found through a thread that has let another home's locks be collected", async () => {
+  expect(await runScript('collected-home.js', { nodeFlags: ['--expose-gc'] })).toBe('ERR_DEADLOCK');
 });

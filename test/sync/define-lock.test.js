@@ -19,6 +19,7 @@ test.each([
   [{ ...methods, tryLock: true }, /tryLock must be a function/],
   [{ ...methods, async lock() {} }, /not an async function/],
   [{ ...methods, words: 65 }, /from 1 to 64, not 65/],
+  [{ ...methods, maxThreads: 1 }, /maxThreads must be a whole number of at least 2, not 1/],
   [{ ...methods, name: 1 }, /name must be a string/],
 ])('a malformed lock is refused: %#', (definition, message) => {
   expect(() => defineLock(definition)).toThrow(message);

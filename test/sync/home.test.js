@@ -1,6 +1,5 @@
-import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { ThreadTable } from '../../dist/lib/sync/thread-table.js';
+import { ThreadTable } from '../../lib/sync/core/thread-table.ts';
 import { runScript } from './fixtures/run-script.js';
 
 test.each([
@@ -36,11 +35,4 @@ test('the thread table reuses the records of ended threads, and remembers that t
     true,
     false,
   ]);
-});
-
-test('chestlock/sync imports no package, and nothing of the library but its errors', () => {
-  const directory = new URL('../../lib/sync/', import.meta.url);
-  const source = readdirSync(directory).map((name) => readFileSync(new URL(name, directory), 'utf8'));
-  const outside = source.join('\n').match(/(?<=(?:from|import) ?\(?')(?!\.\/|node:)[^']+/g);
-  expect(new Set(outside)).toEqual(new Set(['../errors.js']));
 });

@@ -1,4 +1,5 @@
-import { lockAll, Mutex, RwLock } from 'chestlock/sync';
+import { setImmediate as turn } from 'node:timers/promises';
+import { lockAll, lockAllAsync, Mutex, RwLock } from 'chestlock/sync';
 import { afterEach, expect, test } from 'vitest';
 import { runScript } from './fixtures/run-script.js';
 import { codeOf, killAll, spawn } from './fixtures/spawn.js';
@@ -77,4 +78,69 @@ test('an environment variable turns the check on', async () => {
 
 test('a cycle is found through the locks of a worker that was started before the import', async () => {
   expect(await runScript('two-homes.js')).toEqual(['taken', 'taken', 'taken', 'ERR_LOCK_ORDER']);
+});
+
+const NESTINGS = {
+  withLockAsync: (outer, inner) => outer.withLockAsync(() => turn().then(() => inner.withLockAsync(() => {}))),
+  async lockAsync(outer, inner) {
+    await outer.lockAsync();
+    try {
+      await turn();
+      await inner.lockAsync();
+      inner.unlock();
+    } finally {
+      outer.unlock();
+    }
+  },
+  async guardAsync(outer, inner) {
+    const guard = await outer.guardAsync();
+    await turn()
+      .then(() => inner.lockAsync())
+      .then(() => inner.unlock())
+      .finally(guard.release);
+  },
+  async lockAllAsync(outer, inner) {
+    const guard = await lockAllAsync([outer, ...mutexes('own')]);
+    try {
+      await turn();
+      (await lockAllAsync([inner])).release();
+    } finally {
+      guard.release();
+    }
+  },
+};
+
+test.each(Object.keys(NESTINGS))('tasks in opposite orders are reported and do not hang: %s', async (form) => {
+  const [a, b] = mutexes('a', 'b');
+  const [first, second] = await Promise.allSettled([NESTINGS[form](a, b), NESTINGS[form](b, a)]);
+  expect(first.status).toBe('fulfilled');
+  expect(second.reason.message).toMatch(/now, .* "a" at .*order.test.js.*\n.*holding Mutex "b", taken .*order.test.js/);
+  expect([a.isHeld, b.isHeld]).toEqual([false, false]);
+});
+
+test('a task and a blocking call share one order', async () => {
+  const [a, b] = mutexes('a', 'b');
+  await a.withLockAsync(() => b.withLock(() => {}));
+  expect(codeOf(() => nest(b, a))).toBe('ERR_LOCK_ORDER');
+});
+
+test('tasks that merely overlap, or outlive the hold that started them, report nothing', async () => {
+  const [a, b] = mutexes('a', 'b');
+  const holdFor = async (lock, before) => {
+    if (before) await turn();
+    await lock.lockAsync();
+    await turn();
+    await turn();
+    lock.unlock();
+  };
+  for (const [first, second] of [
+    [a, b],
+    [b, a],
+  ]) {
+    await Promise.all([holdFor(first, false), holdFor(second, true)]);
+    await Promise.all([first.withLockAsync(() => turn()), second.withLockAsync(() => turn())]);
+    const [later] = await first.withLockAsync(() => [second.withLockAsync(() => {})]);
+    await later;
+  }
+  await Promise.all([lockAllAsync([a, b]), lockAllAsync([b, a])].map(async (all) => (await all).release()));
 });

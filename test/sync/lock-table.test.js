@@ -1,7 +1,6 @@
 import { Barrier } from 'chestlock/sync';
 import { afterEach, describe, expect, test } from 'vitest';
-import { LockTable } from '../../dist/lib/sync/lock-table.js';
-import { currentThread, hasEnded, threadOf } from '../../dist/lib/sync/threads.js';
+import { currentThread, hasEnded, LockTable, threadOf } from '../../dist/lib/sync/internal.js';
 import { killAll, sharedWords, spawn, spawnMany } from './fixtures/spawn.js';
 
 afterEach(killAll);

@@ -238,6 +238,8 @@ test.each([
   [() => new Mutex().tryLock({ recover: true }), /recover must be a function/],
   [() => new Mutex().tryLock({ signal: {} }), /AbortSignal/],
   [() => Mutex.from(undefined), /needs the .handle of a Mutex/],
+  [() => Mutex.from(new Mutex()), /not the object itself/],
+  [() => Mutex.from({ lock: new Mutex() }), /not {"lock":/],
   [() => Mutex.from(new Barrier({ parties: 1 }).handle), /not that of a Barrier/],
   [() => Mutex.from(JSON.parse(JSON.stringify(new Mutex().handle))), /not as JSON/],
 ])('bad input is refused: %#', (action, message) => {

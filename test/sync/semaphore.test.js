@@ -66,3 +66,40 @@ test('bad input is refused', () => {
   expect(codeOf(() => new Semaphore({ permits: 1 }).release(-1))).toBe('ERR_INVALID_OPTION');
   expect(codeOf(() => new Semaphore({ permits: 2 ** 30 - 1 }).release())).toBe('ERR_TOO_MANY_PERMITS');
 });
+
+test('every form takes its count of permits, all or none, and gives that many back', async () => {
+  const semaphore = new Semaphore({ permits: 5, blockMainThread: true });
+  const three = { count: 3 };
+  const left = () => semaphore.permits;
+  expect([semaphore.withPermit(left, three), await semaphore.withPermitAsync(async () => left(), three)]).toEqual([
+    2, 2,
+  ]);
+  for (const method of ['guard', 'guardAsync']) {
+    const guard = await semaphore[method](three);
+    expect([left(), guard.release(), left()]).toEqual([2, undefined, 5]);
+  }
+  for (const method of ['acquire', 'acquireAsync', 'tryAcquire']) {
+    await semaphore[method](three);
+    expect([semaphore.tryAcquire(three), codeOf(() => semaphore.acquire({ count: 3, timeoutMs: 1 })), left()]).toEqual([
+      false,
+      'ERR_LOCK_TIMEOUT',
+      2,
+    ]);
+    semaphore.release(3);
+  }
+  expect(() => semaphore.acquire({ count: 1.5 })).toThrow('count must be a whole number');
+  expect(() => semaphore.acquire({ cuont: 2 })).toThrow('unknown key "cuont"');
+  await expect(semaphore.acquireAsync({ count: -1 })).rejects.toThrow('count must be a whole number');
+  expect(left()).toBe(5);
+});
+
+test("a thread's tasks get permits in order, through any object, and the caller never holds them", async () => {
+  const semaphore = new Semaphore({ permits: 2 });
+  const log = [];
+  const tasks = [1, 2, 1].map((count, index) =>
+    Semaphore.from(semaphore.handle).withPermitAsync(async () => log.push(index), { count }),
+  );
+  expect(semaphore.permits).toBe(2);
+  await Promise.all(tasks);
+  expect([log, semaphore.permits]).toEqual([[0, 1, 2], 2]);
+});

@@ -1,9 +1,9 @@
 // The page of a benchmark run.
-import { note, readData, section, show } from '../../../lib/report/page/dom.js';
-import { type Column, table } from '../../../lib/report/page/table.js';
+import { type Column, element, note, readData, section, show, table } from '../../../lib/report/page/internal.js';
 import type { BenchResult, Figure, Row } from '../../result.js';
 import { describeFigure, describeMachine, describeRun, digits, rate, time } from '../format.js';
 import { curve } from './curve.js';
+import { describeFastest } from './fastest.js';
 
 type InCase<Part> = Part & { readonly id: string };
 
@@ -28,25 +28,41 @@ function curves(): HTMLElement[] {
   const everyone = unique(points.flatMap(({ rows }) => rows.map(({ name }) => name)));
   return unique(points.map((each) => each.curve?.title ?? '')).map((title, index) => {
     const own = points.filter((each) => each.curve?.title === title);
-    return section(`curve-${index}`, title, curve(title, own, everyone));
+    const verdicts = describeFastest(own).map((verdict) => element('li', {}, verdict));
+    return section(
+      `curve-${index}`,
+      title,
+      element('ul', { class: 'fastest' }, ...verdicts),
+      note('Higher is better. The bar through a point is its 95% margin of error.'),
+      curve(title, own, everyone),
+    );
   });
 }
 
 function figures(): HTMLElement[] {
   const all = cases.flatMap(({ id, figures }) => figures.map((figure) => ({ id, ...figure })));
   const columns: Column<InCase<Figure>>[] = [
-    { title: 'Case', value: ({ id }) => id },
-    { title: 'Figure', value: ({ name }) => name },
+    { title: 'Case and figure', value: ({ id, name }) => `${id}: ${name}` },
     { title: 'Median (least to most)', value: describeFigure },
   ];
-  return all.length > 0 ? [section('figures', 'Figures', table('Figures', columns, all, all.length))] : [];
+  return all.length > 0
+    ? [
+        section(
+          'figures',
+          'Figures',
+          note(
+            'Higher is better for a speed or a rate, and lower for a time, a wait or memory. The same goes for their ratios.',
+          ),
+          table('Figures', columns, all, { firstRows: all.length }),
+        ),
+      ]
+    : [];
 }
 
 function rows(): HTMLElement {
   const all = cases.flatMap(({ id, rows }) => rows.map((row) => ({ id, ...row })));
   const columns: Column<InCase<Row>>[] = [
-    { title: 'Case', value: ({ id }) => id },
-    { title: 'Name', value: ({ name }) => name },
+    { title: 'Case and name', value: ({ id, name }) => `${id}: ${name}` },
     measure('A second', (row) => row.perSecond, rate),
     measure(
       '±',
@@ -63,7 +79,12 @@ function rows(): HTMLElement {
     ),
     measure('Peak MB', (row) => row.peakMb, digits),
   ];
-  return section('rows', 'Every measurement', table('Measurements', columns, all));
+  return section(
+    'rows',
+    'Every measurement',
+    note('Higher is better for the rate and for fairness. Lower is better for CPU time, waits and memory.'),
+    table('Measurements', columns, all),
+  );
 }
 
 show(

@@ -1,44 +1,78 @@
-import type { CallSite } from '../call-site.js';
-import type { Finding } from '../conductor.js';
-import type { Stage } from '../stage.js';
-import type { PackedState, Region } from '../state.js';
-import type { ThreadNotes } from '../thread-notes.js';
-import { Field } from '../trace.js';
+import { MAX_PORTS, MemoryMap } from '../../runtime/internal.js';
+import type { CallSite } from '../agents/call-site.js';
+import type { OperationNote, ThreadNotes } from '../agents/thread-notes.js';
+import type { SearchResult } from '../drivers/run-search.js';
+import type { Execution } from '../execution/execution.js';
+import { Field } from '../execution/trace.js';
+import type { PackedState, Region } from '../scenario/state.js';
 
-/** All that is known about the failing schedule, which is still on the stage. */
+/** All that is known about a search and its last schedule, whose steps are still in the execution. */
 export interface Evidence {
-  readonly finding: Finding;
-  readonly replay: string;
-  readonly stage: Stage;
+  readonly result: SearchResult;
+  readonly execution: Execution;
   readonly packed: PackedState;
-  readonly names: readonly string[];
+  /** Each thread's, and then those of `check`. */
   readonly notes: readonly ThreadNotes[];
 }
 
-export function siteOf({ stage, notes }: Evidence, step: number): CallSite | undefined {
-  return notes[stage.trace.get(step, Field.thread)]?.sites.get(step);
+export function noteOn({ execution, notes }: Evidence, step: number): OperationNote {
+  return notes[execution.trace.get(step, Field.thread)]?.steps.get(step) ?? {};
 }
 
-export function threadNameOf({ stage, names }: Evidence, step: number): string {
-  return names[stage.trace.get(step, Field.thread)] as string;
+export function siteOf(evidence: Evidence, step: number): CallSite | undefined {
+  return noteOn(evidence, step).site;
 }
 
-/** The element that a step touches, as the scenario would write it: `chests[2]`. */
-export function elementOf(evidence: Evidence, step: number): string {
-  const { trace } = evidence.stage;
-  const address = trace.get(step, Field.address);
-  const size = trace.get(step, Field.size);
+export function nameOfThread({ execution }: Evidence, thread: number): string {
+  return execution.names[thread] ?? 'check';
+}
+
+/** Some bytes, as the scenario would write them: `chests[2]`, `chests[2..5]`, or `buffer@8` where no view fits. */
+export function nameOfBytes(evidence: Evidence, address: number, size: number): string {
   const regions = regionsAt(evidence, address);
-  const region = regions.find(({ elementBytes }) => elementBytes === size) ?? regions[0];
+  const fits = ({ elementBytes, address: start }: Region): boolean =>
+    elementBytes > 0 && size % elementBytes === 0 && (address - start) % elementBytes === 0;
+  const region = regions.find(({ elementBytes }) => elementBytes === size) ?? regions.find(fits) ?? regions[0];
   if (!region) return `byte ${address}`;
   const offset = address - region.address;
-  return region.elementBytes === size ? `${region.path}[${offset / size}]` : `${region.path}@${offset}`;
+  if (!fits(region)) return `${region.path}@${offset}`;
+  const [first, last] = [offset / region.elementBytes, (offset + size) / region.elementBytes - 1];
+  return `${region.path}[${first === last ? first : `${first}..${last}`}]`;
 }
 
-/** The primitive that a step touches, if the state has its handle. */
-export function primitiveOf(evidence: Evidence, step: number): Region['primitive'] {
-  const region = regionsAt(evidence, evidence.stage.trace.get(step, Field.address)).find(({ primitive }) => primitive);
+/** A port's path in the state. Others are numbered in the order in which their thread made them. */
+export function nameOfPort(evidence: Evidence, port: number): string {
+  const named = [...evidence.packed.ports.values()].find((each) => each.port === port);
+  if (named) return named.path;
+  const maker = Math.floor(port / MAX_PORTS);
+  const name = `port${(port % MAX_PORTS) + 1}`;
+  return evidence.execution.threads === 1 || maker === evidence.execution.executor
+    ? name
+    : `${nameOfThread(evidence, maker)}:${name}`;
+}
+
+/** The primitive at an address, if the state has its handle. */
+export function primitiveAt(evidence: Evidence, address: number): Region['primitive'] {
+  const region = regionsAt(evidence, address).find(({ primitive }) => primitive);
   return region?.primitive && { kind: region.primitive.kind, name: nameOf(region) };
+}
+
+/** The state's shared memory, and that which threads made. */
+export function regionsOf(evidence: Evidence): Region[] {
+  const made = evidence.notes.flatMap((notes, thread) =>
+    notes.made.map(({ address, buffer }, at) => {
+      const path = `${evidence.execution.threads === 1 ? '' : `${nameOfThread(evidence, thread)}:`}buffer${at + 1}`;
+      return { path, address, byteLength: buffer.byteLength, elementBytes: 0, value: buffer };
+    }),
+  );
+  return [...evidence.packed.regions, ...made];
+}
+
+/** All of that memory, as the schedule left it. */
+export function memoryOf({ packed, notes }: Evidence): MemoryMap {
+  const memory = new MemoryMap(packed.buffers);
+  for (const { buffer, address } of notes.flatMap(({ made }) => made)) memory.place(buffer, address);
+  return memory;
 }
 
 /** Replaces the names that primitives made up for themselves by their paths in the state. */
@@ -50,13 +84,13 @@ export function withStateNames({ packed }: Evidence, text: string): string {
   );
 }
 
-function nameOf({ primitive, path }: Region): string {
+export function nameOf({ primitive, path }: Region): string {
   return primitive && !primitive.name.startsWith('unnamed ') ? primitive.name : path;
 }
 
 /** The regions that hold an address, smallest first. */
-function regionsAt({ packed }: Evidence, at: number): Region[] {
-  return packed.regions
+function regionsAt(evidence: Evidence, at: number): Region[] {
+  return regionsOf(evidence)
     .filter(({ address, byteLength }) => at >= address && at < address + byteLength)
     .sort((a, b) => a.byteLength - b.byteLength);
 }

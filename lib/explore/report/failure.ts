@@ -1,104 +1,99 @@
-import { MemoryMap } from '../../baton/memory-map.js';
-import type { ErrorData } from '../../errors.js';
-import { threadOf } from '../../sync/home.js';
-import { plainText } from '../../text/plain-text.js';
-import { type CallSite, describeSite, findCallSite } from '../call-site.js';
-import { includes, threadOfChoice } from '../choice.js';
+import type { ErrorData, InputError } from '../../errors.js';
+import { threadOf } from '../../sync/internal.js';
+import { plainLine, plainText } from '../../text/index.js';
+import { atSite, describeSite, findCallSite } from '../agents/call-site.js';
+import { FIRST_THREAD_ID } from '../agents/sandbox.js';
+import type { Access, Race } from '../analysis/races.js';
+import type { Finding } from '../drivers/executor.js';
+import { Entry } from '../execution/access-log.js';
+import { Move } from '../execution/choice.js';
+import { Run, Seen, Status, ThreadWord, Verdict } from '../execution/execution.js';
+import { Field } from '../execution/trace.js';
+import { parseStep, type WrittenStep } from '../execution/written-steps.js';
 import type { Failure } from '../outcome.js';
-import type { Race } from '../races.js';
-import { CONDUCTOR_ID, FIRST_THREAD_ID } from '../sandbox.js';
-import { Actor, Run, Status, Verdict } from '../stage.js';
-import type { Awaited } from '../thread-notes.js';
-import { Field, Flag, Op } from '../trace.js';
-import { type Evidence, elementOf, primitiveOf, siteOf, threadNameOf, withStateNames } from './evidence.js';
+import { impossibleStep } from '../scenario/refusals.js';
+import { type Evidence, nameOfBytes, nameOfThread, siteOf, withStateNames } from './evidence.js';
 import { foldCycles } from './fold.js';
+import { elementOf } from './operations.js';
 import { rowsOf } from './rows.js';
+import { stepsOf } from './steps.js';
+import { MODULE_TIMER } from './summary.js';
 import { formatTable } from './table.js';
+import { explainThread } from './thread-state.js';
 
-export function describeFailure(evidence: Evidence): Failure {
-  const { finding, replay, stage, names } = evidence;
-  const { trace } = stage;
-  const isEndless = finding.race === undefined && stage.read(Run.verdict) === Verdict.stepLimit;
+export function describeFailure(evidence: Evidence, finding: Finding, replay: string): Failure {
+  const { trace, names } = evidence.execution;
+  const { kind, race, inCheck } = finding;
+  const isEndless =
+    kind === 'step-limit' && (inCheck !== undefined || evidence.execution.read(Run.verdict) === Verdict.stepLimit);
   return {
-    kind: finding.kind,
-    message: plainText(withStateNames(evidence, explain(evidence))),
+    kind,
+    message: plainText(withStateNames(evidence, explain(evidence, finding))),
     replay,
-    trace: formatTable(foldCycles(rowsOf(evidence), isEndless), names, isEndless),
+    trace: formatTable(foldCycles(rowsOf(evidence, race), isEndless), [...names, 'check'], isEndless),
+    steps: stepsOf(evidence, race),
     preemptions: trace.choices().filter((_, step) => trace.preempts(step)).length,
   };
 }
 
-function explain(evidence: Evidence): string {
-  const { finding, stage, names, notes } = evidence;
-  if (finding.race) return explainRace(evidence, finding.race);
-  if (finding.checkError) return explainThrow(evidence, 'check', finding.checkError);
-  const verdict = stage.read(Run.verdict);
-  if (verdict === Verdict.threw) {
-    const thread = stage.read(Run.culprit);
-    return explainThrow(evidence, names[thread] as string, notes[thread]?.error as ErrorData);
+/** The error for the entry of `steps` at which the schedule stopped. */
+export function refuseStep(evidence: Evidence): InputError {
+  const { execution, notes } = evidence;
+  const at = execution.read(Run.stepsAt);
+  const entry = execution.settings.steps?.[at] as string;
+  const { thread, move, task } = parseStep(entry, execution.names) as WrittenStep;
+  const offered = notes[thread]?.tasks.flatMap(({ pickedBy }) => pickedBy ?? []) ?? [];
+  let cause = explainThread(evidence, thread);
+  if (move === Move.wakeLate) cause = 'has not been notified in a timed wait';
+  else if (task !== undefined && offered.length > 0) cause = `can run only these tasks: ${offered.join(', ')}`;
+  const text = withStateNames(evidence, `${nameOfThread(evidence, thread)} ${cause}`);
+  return impossibleStep(at, entry, plainLine(text.replace(/\n +/g, ' ')));
+}
+
+function explain(evidence: Evidence, { kind, race, inCheck }: Finding): string {
+  const { execution, notes } = evidence;
+  if (race) return explainRace(evidence, race);
+  if (inCheck?.error) return explainThrow(evidence, 'check', inCheck.error);
+  if (kind === 'assertion') {
+    const thread = execution.read(Run.culprit);
+    return explainThrow(evidence, nameOfThread(evidence, thread), notes[thread]?.error as ErrorData);
   }
-  const unfinished = names.flatMap((name, thread) =>
-    stage.get(thread, Actor.status) === Status.ended ? [] : [`  ${name} ${explainThread(evidence, thread)}`],
-  );
+  const isDone = (thread: number): boolean =>
+    [Status.ended, Status.listening].includes(execution.get(thread, ThreadWord.status));
+  const unfinished = inCheck ? [execution.executor] : [...execution.names.keys()].filter((thread) => !isDone(thread));
+  // Threads that only listen can keep each other busy for ever.
+  const shown = unfinished.length > 0 ? unfinished : [...execution.names.keys()];
   const headline =
-    verdict === Verdict.deadlock
+    kind === 'deadlock'
       ? 'no thread can go on:'
-      : verdict === Verdict.livelock
-        ? 'a spin loop never ends, since no thread is left to change what it reads:'
-        : `still running after ${stage.limits.maxSteps} steps, although threads took fair turns; it is a livelock, or maxSteps is too low:`;
-  return [headline, ...unfinished].join('\n');
+      : execution.read(Run.verdict) === Verdict.livelock
+        ? 'a spin loop never ends, since no thread is left to change what it reads (if it is only long, raise maxSpins):'
+        : `still running after ${execution.settings.maxSteps} steps, although threads took fair turns; it is a livelock, or maxSteps is too low:`;
+  return [
+    headline,
+    ...shown.map((thread) => `  ${nameOfThread(evidence, thread)} ${explainThread(evidence, thread)}`),
+    ...(execution.read(Run.seen) & Seen.moduleTimer ? [MODULE_TIMER] : []),
+  ].join('\n');
 }
 
-function at(site: CallSite | undefined): string {
-  return site ? ` at ${describeSite(site)}` : '';
-}
-
-function explainThrow({ names }: Evidence, who: string, { name, message, stack }: ErrorData): string {
+function explainThrow({ execution }: Evidence, who: string, { name, message, stack }: ErrorData): string {
   // Locks know threads only by number.
-  const nameThread = (text: string, id: string): string => names[threadOf(Number(id)) - FIRST_THREAD_ID] ?? text;
+  const nameThread = (text: string, id: string): string =>
+    execution.names[threadOf(Number(id)) - FIRST_THREAD_ID] ?? text;
   const text = name === 'LockError' ? message.replace(/\bthread (\d+)/g, nameThread) : message;
-  return `${who} threw${at(findCallSite(stack))}: ${name === 'Error' ? '' : `${name}: `}${text.trimEnd()}`;
+  return `${who} threw${atSite(findCallSite(stack))}: ${name === 'Error' ? '' : `${name}: `}${text.trimEnd()}`;
 }
 
 function explainRace(evidence: Evidence, { earlier, later }: Race): string {
-  const { trace } = evidence.stage;
-  const describe = (step: number): string => {
-    const op = trace.get(step, Field.op);
-    const how = op === Op.read || op === Op.write ? '' : ' atomically';
-    const does = trace.has(step, Flag.writes) ? 'writes' : 'reads';
-    return `  ${threadNameOf(evidence, step)} ${does} ${elementOf(evidence, step)}${how}${at(siteOf(evidence, step))}`;
+  const { trace, log } = evidence.execution;
+  const describe = ({ step, entry, writes, isPlain }: Access): string => {
+    const thread = trace.get(step, Field.thread);
+    const start = entry === undefined ? 0 : log.get(entry, Entry.start);
+    const bytes =
+      entry === undefined ? elementOf(evidence, step) : nameOfBytes(evidence, start, log.get(entry, Entry.end) - start);
+    const site = entry === undefined ? siteOf(evidence, step) : evidence.notes[thread]?.entries.get(entry)?.site;
+    const inPackage = site?.inPackage ? ` (in ${describeSite(site.inPackage)})` : '';
+    return `  ${nameOfThread(evidence, thread)} ${writes ? 'writes' : 'reads'} ${bytes}${isPlain ? '' : ' atomically'}${atSite(site)}${inPackage}`;
   };
   return ['no lock or atomic operation orders these two accesses:', describe(earlier), describe(later)].join('\n');
-}
-
-/** What an unfinished thread was doing. */
-function explainThread(evidence: Evidence, thread: number): string {
-  const { stage, notes, packed } = evidence;
-  const { trace } = stage;
-  const step = trace.choices().map(threadOfChoice).lastIndexOf(thread);
-  if (step < 0) return 'has not started';
-  const where = at(siteOf(evidence, step));
-  if (trace.has(step, Flag.spins))
-    return `spins on ${primitiveOf(evidence, step)?.name ?? elementOf(evidence, step)}${where}`;
-  if (!stage.sleepers.isAsleep(thread) || Number.isFinite(stage.sleepers.deadlineOf(thread))) return `was last${where}`;
-
-  const awaited = notes[thread]?.awaited;
-  if (awaited) return `waits for ${awaited.label}${where}${describeHolder(evidence, awaited)}`;
-  const expected = trace.get(step, Field.operand);
-  const value = new MemoryMap(packed.buffers).peek(trace.get(step, Field.address), Int32Array.BYTES_PER_ELEMENT);
-  const isLost = value !== (expected | 0);
-  const why = isLost
-    ? `; it has changed from ${expected} to ${value}, so a wake-up was lost`
-    : `; it is still ${expected}`;
-  return `waits on ${elementOf(evidence, step)}${where}${why}`;
-}
-
-function describeHolder({ stage, names }: Evidence, { ownerId: id, holderId }: Awaited): string {
-  const earlier = holderId === undefined ? undefined : names[holderId - FIRST_THREAD_ID];
-  if (id === undefined) return earlier === undefined ? '' : `; ${earlier} held it when the wait began`;
-  if (id === 0) return '; it is free, so a wake-up was lost';
-  if (id === CONDUCTOR_ID) return '; setup left it locked';
-  const thread = id - FIRST_THREAD_ID;
-  if (stage.get(thread, Actor.status) !== Status.ended) return `; ${names[thread]} holds it`;
-  return `; ${names[thread]} ${includes(stage.read(Run.killed), thread) ? 'was killed' : 'finished'} holding it`;
 }

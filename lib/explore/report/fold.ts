@@ -1,6 +1,6 @@
 // Shows lines that come round again and again only once.
 
-import { figure } from '../../text/counts.js';
+import { figure } from '../../text/index.js';
 import type { Row } from './rows.js';
 
 /** The most lines in a cycle that is looked for. */

@@ -1,9 +1,14 @@
 // Turns steps into the lines of a trace. All that one call to a chestlock primitive does without a switch is one line.
-import { type CallSite, findCallSite, type PrimitiveCall } from '../call-site.js';
-import { Move, members } from '../choice.js';
-import { Run, Verdict } from '../stage.js';
-import { Field, Flag, NOWHERE, OPERATIONS, Op } from '../trace.js';
-import { type Evidence, elementOf, primitiveOf, siteOf } from './evidence.js';
+import { type CallSite, findCallSite } from '../agents/call-site.js';
+import type { Race } from '../analysis/races.js';
+import { NOWHERE } from '../execution/addresses.js';
+import { Move, members } from '../execution/choice.js';
+import { Run, Verdict } from '../execution/execution.js';
+import { Field, Flag, Op } from '../execution/trace.js';
+import { continues, labelCall } from './calls.js';
+import { type Evidence, nameOfThread, noteOn, siteOf } from './evidence.js';
+import { describeStep, formatDescription } from './operations.js';
+import { accessesByStep } from './steps.js';
 
 export interface Row {
   /** Missing in a remark on the trace as a whole. */
@@ -22,32 +27,32 @@ interface OpenCall {
   row: number;
 }
 
-/** The sides of an RwLock, by their classes. */
-const SIDES: Readonly<Record<string, string>> = { ReadSide: '.read', WriteSide: '.write' };
-/** How far on in the trace a call is followed, to find the primitive that it was made on. */
-const LOOK_AHEAD_STEPS = 200;
-
-export function rowsOf(evidence: Evidence): Row[] {
-  const { stage, finding, notes } = evidence;
-  const { trace } = stage;
+export function rowsOf(evidence: Evidence, race: Race | undefined): Row[] {
+  const { execution, notes } = evidence;
+  const { trace } = execution;
+  const accesses = accessesByStep(evidence, race);
   const rows: Row[] = [];
   const openCalls = new Map<number, OpenCall>();
+  const isRacing = (step: number, entry?: number): boolean =>
+    [race?.earlier, race?.later].some((access) => access?.step === step && access.entry === entry);
 
   for (let step = 0; step < trace.length; step++) {
     const thread = trace.get(step, Field.thread);
     const op = trace.get(step, Field.op);
+    const remark = (text: string): number => rows.push({ thread, text: `(${text})` });
     if (op === Op.kill) {
-      rows.push({ thread, text: '(is killed)' });
+      remark('is killed');
       continue;
     }
     const preempted = preemptedBy(evidence, step);
     if (preempted !== undefined) rows.push({ thread: preempted, text: '(is preempted)' });
+    if (op === Op.offer) continue;
 
-    const site = siteOf(evidence, step);
+    const { site, answer } = noteOn(evidence, step);
     const open = openCalls.get(thread);
-    if (site?.call === undefined) {
+    if (site?.call === undefined || op === Op.task) {
       openCalls.delete(thread);
-      if (op !== Op.wake) rows.push({ thread, step, site, text: describeOperation(evidence, step) });
+      if (op !== Op.wake) rows.push({ thread, step, site, text: formatDescription(describeStep(evidence, step)) });
     } else if (!open || !continues(open.site, site)) {
       const label = labelCall(evidence, step, site, site.call);
       openCalls.set(thread, { site, label, row: rows.length });
@@ -56,110 +61,63 @@ export function rowsOf(evidence: Evidence): Row[] {
       const last = rows.findLast((row) => row.step !== undefined || row.thread !== thread);
       if (last?.thread !== thread) open.row = rows.push({ thread, step, site, text: `${open.label} goes on` }) - 1;
     }
-    const answer = notes[thread]?.answers.get(step);
     if (answer !== undefined) {
       const at = (openCalls.get(thread) as OpenCall).row;
       rows[at] = { ...rows[at], text: `${rows[at]?.text} -> ${answer}` };
       openCalls.delete(thread);
     }
-    for (const text of remarksOn(evidence, step)) rows.push({ thread, text: `(${text})` });
+    for (const text of remarksOn(evidence, step)) remark(text);
+    if (isRacing(step)) remark('races');
+    for (const access of accesses.get(step) ?? []) {
+      if (access.site?.call && !isRacing(step, access.entry)) continue;
+      openCalls.delete(thread);
+      rows.push({ thread, step, site: access.site, text: formatDescription(access) });
+      if (isRacing(step, access.entry)) remark('races');
+    }
+    if (trace.has(step, Flag.finishes) && step !== race?.later.step)
+      remark(trace.has(step, Flag.idles) ? 'only listens' : 'finishes');
   }
 
-  if (finding.race === undefined && stage.read(Run.verdict) === Verdict.threw) {
-    const thread = stage.read(Run.culprit);
+  if (race === undefined && execution.read(Run.verdict) === Verdict.threw) {
+    const thread = execution.read(Run.culprit);
     const error = notes[thread]?.error;
     rows.push({ thread, text: `(throws ${error?.name})`, site: findCallSite(error?.stack) });
   }
   // A start is worth a line only if no operation of the thread comes straight after it.
-  const isNeedless = ({ thread, step }: Row, next: Row | undefined): boolean =>
-    step !== undefined && trace.get(step, Field.op) === Op.start && next?.step !== undefined && next.thread === thread;
+  const isNeedless = ({ thread, step, site }: Row, next: Row | undefined): boolean =>
+    step !== undefined &&
+    trace.get(step, Field.op) === Op.start &&
+    !site &&
+    next?.step !== undefined &&
+    next.thread === thread;
   return rows.filter((row, at) => !isNeedless(row, rows[at + 1]));
 }
 
 /** The thread that a step took the turn from. In lockstep that goes without saying. */
-function preemptedBy({ stage }: Evidence, step: number): number | undefined {
-  const { trace } = stage;
-  const lockstepBegan = stage.read(Run.lockstepBegan);
-  if (!trace.preempts(step) || (lockstepBegan >= 0 && step >= lockstepBegan)) return undefined;
+function preemptedBy({ execution }: Evidence, step: number): number | undefined {
+  const { trace } = execution;
+  const lockstepBegan = execution.read(Run.lockstepBegan);
+  if (!trace.preempts(step) || trace.get(step, Field.move) >= Move.firstTask) return undefined;
+  if (lockstepBegan >= 0 && step >= lockstepBegan) return undefined;
   let before = step - 1;
   while (trace.get(before, Field.op) === Op.kill) before--;
   const thread = trace.get(before, Field.thread);
-  return trace.get(step, Field.free) === 1 << thread && !trace.has(before, Flag.sleeps) ? thread : undefined;
-}
-
-function continues(first: CallSite, next: CallSite): boolean {
-  const isSamePlace = first.line === next.line && first.file === next.file;
-  return isSamePlace && first.call?.method === next.call?.method && first.call?.inside !== next.call?.inside;
-}
-
-/** A call may touch other primitives before its own, as a condition's `wait` does its lock. */
-function labelCall(evidence: Evidence, start: number, site: CallSite, { method, receiver }: PrimitiveCall): string {
-  const { trace } = evidence.stage;
-  let primitive = primitiveOf(evidence, start);
-  for (let step = start + 1; step < Math.min(trace.length, start + LOOK_AHEAD_STEPS); step++) {
-    if (primitive?.kind === receiver || receiver === undefined) break;
-    if (trace.get(step, Field.thread) !== trace.get(start, Field.thread)) continue;
-    const later = siteOf(evidence, step);
-    if (!later || !continues(site, later)) break;
-    const touched = primitiveOf(evidence, step);
-    if (touched?.kind === receiver || !primitive) primitive = touched;
-  }
-  const getter = /^get (\w+)/.exec(method)?.[1];
-  if (getter !== undefined) return `${primitive ? `${primitive.name}.` : ''}${getter}`;
-  if (receiver === undefined) return primitive ? `${method}() on ${primitive.name}` : `${method}()`;
-  return `${primitive?.name ?? receiver}${SIDES[receiver] ?? ''}.${method}()`;
-}
-
-function describeOperation(evidence: Evidence, step: number): string {
-  const { trace } = evidence.stage;
-  const operation = OPERATIONS[trace.get(step, Field.op)];
-  const operand = trace.get(step, Field.operand);
-  const replacement = trace.get(step, Field.replacement);
-  const result = trace.get(step, Field.result);
-  const element = elementOf(evidence, step);
-  switch (operation) {
-    case 'start':
-      return 'starts';
-    case 'timeout':
-      return trace.get(step, Field.address) === NOWHERE ? 'sleep ends' : 'wait -> timed-out';
-    case 'read':
-      return `read ${element} -> ${result}`;
-    case 'write':
-      return `write ${element} = ${operand}`;
-    case 'load':
-      return `load(${element}) -> ${result}`;
-    case 'store':
-      return `store(${element}, ${operand})`;
-    case 'compareExchange':
-      return `compareExchange(${element}, ${operand}, ${replacement}) -> ${result}`;
-    case 'notify':
-      return `notify(${element}${Number.isFinite(operand) ? `, ${operand}` : ''}) -> ${result}`;
-    case 'wait': {
-      if (trace.get(step, Field.address) === NOWHERE) return `sleep for ${replacement} ms`;
-      const call = `wait(${element}, ${operand}${Number.isFinite(replacement) ? `, ${replacement}` : ''})`;
-      return trace.has(step, Flag.sleeps) ? call : `${call} -> ${result === operand ? 'timed-out' : 'not-equal'}`;
-    }
-    default:
-      return `${operation}(${element}, ${operand}) -> ${result}`;
-  }
+  const isBlocked =
+    trace.has(before, Flag.idles) || (trace.has(before, Flag.sleeps) && trace.get(before, Field.op) === Op.wait);
+  return trace.get(step, Field.free) === 1 << thread && !isBlocked ? thread : undefined;
 }
 
 function* remarksOn(evidence: Evidence, step: number): Generator<string> {
-  const { stage, names, finding } = evidence;
-  const { trace } = stage;
+  const { trace } = evidence.execution;
   const op = trace.get(step, Field.op);
   const repeats = trace.get(step, Field.repeats);
-  if (op === Op.notify && trace.get(step, Field.result) > 0) {
-    yield `wakes ${members(trace.get(step, Field.replacement))
-      .map((thread) => names[thread])
-      .join(', ')}`;
-  }
+  const woken = members(trace.get(step, Field.woken)).map((thread) => nameOfThread(evidence, thread));
+  if (woken.length > 0) yield `wakes ${woken.join(', ')}`;
   if (trace.get(step, Field.move) === Move.wakeLate) yield 'wakes only when its time is up';
   if (op === Op.recheck) yield 'looks for dead threads';
   if (op === Op.timeout && siteOf(evidence, step)?.call !== undefined) yield 'its time is up';
-  if (trace.has(step, Flag.sleeps) && trace.get(step, Field.address) !== NOWHERE) yield 'sleeps';
+  if (trace.has(step, Flag.sleeps) && trace.get(step, Field.address) !== NOWHERE)
+    yield op === Op.wait ? 'sleeps' : 'waits';
   if (trace.has(step, Flag.spins)) yield 'spins';
   else if (repeats > 0) yield `loops for ${repeats} more operations`;
-  if (step === finding.race?.earlier || step === finding.race?.later) yield 'races';
-  if (trace.has(step, Flag.finishes) && step !== finding.race?.later) yield 'finishes';
 }

@@ -1,7 +1,6 @@
 import { basename } from 'node:path';
-import { plainLine } from '../../text/plain-text.js';
-import { textWidth } from '../../text/width.js';
-import type { CallSite } from '../call-site.js';
+import { plainLine, textWidth } from '../../text/index.js';
+import type { CallSite } from '../agents/call-site.js';
 import type { Row } from './rows.js';
 
 const GAP = 3;

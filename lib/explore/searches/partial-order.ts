@@ -1,4 +1,4 @@
-import { Field, mix, type Trace } from '../trace.js';
+import { Field, mix, Op, type Trace } from '../execution/trace.js';
 import { visitFootprint } from './footprint.js';
 
 /** A 64-bit hash as two unrelated halves. */
@@ -8,7 +8,7 @@ export interface Hash {
 }
 
 const LOW_MULTIPLIER = 0x9e3779b1;
-const IDENTITY = [Field.op, Field.address, Field.flags, Field.result, Field.repeats];
+const IDENTITY = [Field.op, Field.address, Field.flags, Field.replacement, Field.result, Field.repeats, Field.woken];
 
 export function fold({ high, low }: Hash, forHigh: number, forLow = forHigh): Hash {
   return { high: mix(high, forHigh), low: mix(low, forLow, LOW_MULTIPLIER) };
@@ -19,7 +19,8 @@ export function fold({ high, low }: Hash, forHigh: number, forLow = forHigh): Ha
  * saw. Schedules that differ only in the order of steps that commute get the same name.
  */
 export function hashStates(trace: Trace, threads: number): Hash[] {
-  const histories = Array.from({ length: threads }, (_, thread) => fold({ high: 1, low: 2 }, thread));
+  // The last is that of `check`.
+  const histories = Array.from({ length: threads + 1 }, (_, thread) => fold({ high: 1, low: 2 }, thread));
   const lastWrites = new Map<number, Hash>();
   const states: Hash[] = [];
   let state: Hash = { high: 0, low: 0 };
@@ -31,6 +32,8 @@ export function hashStates(trace: Trace, threads: number): Hash[] {
   };
   for (let step = 0; step < trace.length; step++) {
     states.push(state);
+    // Whether a task had others beside it makes no difference to what it does.
+    if (trace.get(step, Field.op) === Op.offer) continue;
     const thread = trace.get(step, Field.thread);
     const before = histories[thread] as Hash;
     history = before;

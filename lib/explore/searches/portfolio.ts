@@ -1,14 +1,13 @@
-import type { Stage } from '../stage.js';
 import { Exhaustive } from './exhaustive.js';
 import { pct } from './pct.js';
 import { pos } from './pos.js';
 import { randomWalk } from './random.js';
 import { Sampling } from './sampling.js';
-import type { Plan, Search } from './search.js';
+import type { FinishedSchedule, Plan, Search, SearchContext } from './search.js';
 
 /**
- * How many schedules are sampled even if the exhaustive search has left nothing out. It can't see untracked plain
- * accesses, so it may take for alike two schedules that a racy scenario tells apart.
+ * How many schedules are sampled even if the exhaustive search has left nothing out. Native code can touch shared
+ * memory unseen, and so tell apart two schedules that look alike.
  */
 const LEAST_SAMPLES = 300;
 
@@ -19,9 +18,9 @@ export class Portfolio implements Search {
   #last: Search;
   #samples = 0;
 
-  constructor(stage: Stage, maxPreemptions: number) {
-    this.#exhaustive = new Exhaustive(stage, maxPreemptions);
-    this.#sampling = new Sampling(stage, [pos, pct, randomWalk, pos, pct]);
+  constructor(context: SearchContext) {
+    this.#exhaustive = new Exhaustive(context);
+    this.#sampling = new Sampling(context, [pos, pct, randomWalk, pos, pct]);
     this.#last = this.#exhaustive;
   }
 
@@ -39,7 +38,7 @@ export class Portfolio implements Search {
     return this.#sampling.plan();
   }
 
-  learn(): void {
-    this.#last.learn();
+  learn(schedule: FinishedSchedule): void {
+    this.#last.learn(schedule);
   }
 }

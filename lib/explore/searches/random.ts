@@ -1,7 +1,8 @@
-import { members } from '../choice.js';
+import { members } from '../execution/choice.js';
 import type { Chooser } from './search.js';
 
 /** A random walk: at each step, every thread that can run is as likely to. */
 export const randomWalk: Chooser = {
-  choose: (stage, ready) => stage.random.pick(members(ready)) as number,
+  chooseThread: ({ random }, ready) => random.pick(members(ready)) as number,
+  chooseTask: ({ random }, ids) => random.int(ids.length),
 };

@@ -1,12 +1,25 @@
-import { lowest } from '../choice.js';
-import { Actor, type Stage } from '../stage.js';
+// What a search is. It sees the steps of finished schedules and answers with plans, and knows nothing of how threads run.
+import type { Random } from '../../random.js';
+import type { Trace } from '../execution/trace.js';
 
-/** Picks threads during a schedule. It runs in whichever thread holds the baton, so all its state is on the stage. */
-export interface Chooser {
-  /** Runs before the schedule, which should take about `steps` steps. */
-  begin?(stage: Stage, steps: number): void;
-  /** One of the threads in the mask `ready`, which isn't empty. */
-  choose(stage: Stage, ready: number): number;
+/** Decides which schedules to try. It is asked between schedules. */
+export interface Search {
+  /** The next schedule, or `undefined` if there is no point in another. */
+  plan(): Plan | undefined;
+  /** Looks at the schedule that was just run, which passed. */
+  learn(schedule: FinishedSchedule): void;
+  /** Whether every schedule within the bound has been tried. */
+  readonly complete: boolean;
+}
+
+/** What a search is made with. */
+export interface SearchContext {
+  readonly threads: number;
+  readonly maxPreemptions: number;
+  readonly maxKills: number;
+  readonly maxSpins: number;
+  /** The search's only source of chance, so that one seed gives one search. */
+  readonly random: Random;
 }
 
 /** How to run one schedule. */
@@ -19,44 +32,48 @@ export interface Plan {
   readonly lockstepFrom?: number | undefined;
   /** How often an operation may repeat without effect before it counts as spinning. */
   readonly unroll: number;
+  /** How many operations a spinning thread repeats before it is set aside. The default is `maxSpins`. */
+  readonly spins?: number | undefined;
   /** About how many steps the schedule will take. */
   readonly steps?: number | undefined;
   /** One step in this many kills a thread, while kills are left. */
   readonly killEvery?: number | undefined;
-  /** One step in this many ends a timed sleep although other threads could run. */
+  /** One step in this many ends a timed sleep, or fires a timer, although something else could run. */
   readonly expireEvery?: number | undefined;
 }
 
-/** Decides which schedules to try. It runs in the conductor, between schedules. */
-export interface Search {
-  /** The next schedule, or `undefined` if there is no point in another. */
-  plan(): Plan | undefined;
-  /** Looks at the schedule just run, which passed and is still on the stage. */
-  learn(): void;
-  /** Whether every schedule within the bound has been tried. */
-  readonly complete: boolean;
+export interface FinishedSchedule {
+  readonly trace: Trace;
+  /** The step from which threads took strict turns, or -1. */
+  readonly lockstepBegan: number;
+  /** The `unroll` that would have left no spin loop to end by itself, or 0. */
+  readonly unrollNeeded: number;
+  /** Whether a loop was set aside that changes its own variables, and so may act differently at each turn. */
+  readonly hasCountingLoop: boolean;
 }
 
-/** Two turns of a loop show every point at which another thread could cut in. */
+/** Chooses while a schedule runs, in whichever thread has the turn. So it keeps all its state in `point.scratch`. */
+export interface Chooser {
+  /** Runs before the schedule, which should take about `steps` steps. */
+  begin?(point: ChoicePoint, steps: number): void;
+  /** One of the threads in the mask `ready`, which isn't empty. */
+  chooseThread(point: ChoicePoint, ready: number): number;
+  /** An index into the ids of the current thread's tasks. A task keeps its id until it runs. */
+  chooseTask(point: ChoicePoint, ids: readonly number[]): number;
+}
+
+/** What a chooser can see. */
+export interface ChoicePoint {
+  readonly threads: number;
+  readonly random: Random;
+  readonly scratch: Int32Array;
+  /** The number of the step that is being chosen. */
+  step(): number;
+  /** The thread that ran last, or -1. */
+  current(): number;
+  /** Whether the order of two threads' next operations may matter. */
+  conflict(one: number, other: number): boolean;
+}
+
+/** Two turns of a loop that keeps no count show every point at which another thread could cut in. */
 export const LEAST_UNROLL = 2;
-
-/** Priorities are drawn below this. */
-const PRIORITIES = 2 ** 30;
-
-/** The thread of the mask `ready` with the highest priority. */
-export function highestPriority(stage: Stage, ready: number): number {
-  let best = lowest(ready);
-  for (let rest = ready & (ready - 1); rest !== 0; rest &= rest - 1) {
-    const thread = lowest(rest);
-    if (stage.get(thread, Actor.priority) > stage.get(best, Actor.priority)) best = thread;
-  }
-  return best;
-}
-
-export function drawPriority(stage: Stage, thread: number): void {
-  stage.set(thread, Actor.priority, stage.random.int(PRIORITIES));
-}
-
-export function drawAllPriorities(stage: Stage): void {
-  for (let thread = 0; thread < stage.threads; thread++) drawPriority(stage, thread);
-}

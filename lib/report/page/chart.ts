@@ -27,7 +27,8 @@ export function chart(
   // A frame later, since a legend that wraps changes the size of the box that is being observed.
   new ResizeObserver(() =>
     requestAnimationFrame(() => {
-      if (box.clientWidth !== plot.width) plot.setSize({ width: box.clientWidth, height: plot.height });
+      if (box.clientWidth > 0 && box.clientWidth !== plot.width)
+        plot.setSize({ width: box.clientWidth, height: plot.height });
     }),
   ).observe(box);
   onThemeChange(() => plot.redraw(false, true));

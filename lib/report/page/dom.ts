@@ -30,6 +30,23 @@ export function note(...children: Child[]): HTMLElement {
   return element('p', { class: 'note' }, ...children);
 }
 
+/** Text that can also be wrapped after a slash, as a long path should be. */
+export function breakable(text: string): Child[] {
+  return text.split(/(?<=[/\\])/).flatMap((part, at) => (at === 0 ? [part] : [element('wbr'), part]));
+}
+
+/** The text of a table's cell. It is wrapped where the table lacks room, but a short `text` keeps to one line. */
+export function words(text: string, ...children: Child[]): HTMLElement {
+  const made = element('div', { class: 'words' }, ...children);
+  made.style.setProperty('--letters', String(text.length));
+  return made;
+}
+
+/** A box in which something that is wider than the screen scrolls sideways. */
+export function scroller(wide: Node): HTMLElement {
+  return element('div', { class: 'scroller' }, wide);
+}
+
 /** A card with a heading. */
 export function section(id: string, title: string, ...children: Child[]): HTMLElement {
   const heading = element('h2', { id: `${id}-title` }, title);

@@ -1,15 +1,24 @@
-import { figure } from '../../text/counts.js';
-import { button, element } from './dom.js';
+import { figure } from '../../text/index.js';
+import { breakable, button, type Child, element, scroller, words } from './dom.js';
 
-/** One column of a table. */
+/** One column of a table. The first names the rows, and stays in view while the others scroll. */
 export interface Column<Row> {
   readonly title: string;
   /** What it is sorted by. Numbers go to the right. */
   readonly value: (row: Row) => string | number;
   /** How a number is written. Default: with its thousands marked. */
   readonly format?: (value: number) => string;
+  /** What a cell shows in place of its value. */
+  readonly render?: (row: Row) => Child;
   /** Draws each number as a bar too, the largest filling the cell. */
   readonly hasBar?: boolean;
+}
+
+export interface TableOptions {
+  /** How many rows are shown at first. */
+  readonly firstRows?: number;
+  /** The title of the column by which the rows, as given, descend. */
+  readonly sortedBy?: string;
 }
 
 /** Each press of "Show more" adds this many rows, so that a table of 100,000 never enters the page at once. */
@@ -20,12 +29,21 @@ function compare(a: string | number, b: string | number): number {
   return typeof a === 'number' && typeof b === 'number' ? a - b : collator.compare(String(a), String(b));
 }
 
-function cellMaker<Row>({ value, format, hasBar }: Column<Row>, rows: readonly Row[]): (row: Row) => HTMLElement {
+function cellMaker<Row>(
+  { value, format, render, hasBar }: Column<Row>,
+  rows: readonly Row[],
+  namesRow: boolean,
+): (row: Row) => HTMLElement {
   const largest = hasBar ? rows.reduce((most, row) => Math.max(most, Number(value(row))), 0) : 0;
   return (row) => {
     const content = value(row);
-    if (typeof content === 'string') return element('td', { title: content }, content);
-    const cell = element('td', { class: 'figure' }, format?.(content) ?? figure(content));
+    const cell = namesRow ? element('th', { scope: 'row' }) : element('td');
+    if (typeof content === 'string') {
+      cell.append(words(content, ...(render ? [render(row)] : breakable(content))));
+      return cell;
+    }
+    cell.className = 'figure';
+    cell.append(render?.(row) ?? format?.(content) ?? figure(content));
     if (largest > 0) {
       cell.classList.add('share');
       cell.style.setProperty('--share', `${(100 * content) / largest}%`);
@@ -34,14 +52,14 @@ function cellMaker<Row>({ value, format, hasBar }: Column<Row>, rows: readonly R
   };
 }
 
-/** A table that sorts by any column. At first it shows `firstRows` rows, in the order given. */
+/** A table that sorts by any column. At first its rows are in the order given. */
 export function table<Row>(
   label: string,
   columns: readonly Column<Row>[],
   rows: readonly Row[],
-  firstRows = 12,
+  { firstRows = 10, sortedBy }: TableOptions = {},
 ): HTMLElement {
-  const makers = columns.map((column) => cellMaker(column, rows));
+  const makers = columns.map((column, at) => cellMaker(column, rows, at === 0));
   const body = element('tbody');
   let sorted = rows;
   let shown = firstRows;
@@ -60,6 +78,7 @@ export function table<Row>(
   const headings = columns.map(({ title, value }) => {
     const isFigure = rows[0] !== undefined && typeof value(rows[0]) === 'number';
     const heading = element('th', { scope: 'col', class: isFigure ? 'figure' : '' }, button(title, sort));
+    if (title === sortedBy) heading.ariaSort = 'descending';
     function sort(): void {
       const descends = heading.ariaSort === null ? isFigure : heading.ariaSort === 'ascending';
       for (const other of headings) other.removeAttribute('aria-sort');
@@ -72,5 +91,5 @@ export function table<Row>(
   fill();
   const head = element('thead', {}, element('tr', {}, ...headings));
   const figures = element('table', { class: 'figures', 'aria-label': label }, head, body);
-  return element('div', {}, element('div', { class: 'scroller' }, figures), more);
+  return element('div', {}, scroller(figures), more);
 }

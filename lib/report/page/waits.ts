@@ -1,25 +1,28 @@
 // The distribution of waits, of all locks or of one.
 import uPlot from 'uplot';
-import type { WaitBucket } from '../../sync/profile.js';
-import { figure } from '../../text/counts.js';
+import type { WaitBucket } from '../../sync/index.js';
+import { counted, figure } from '../../text/index.js';
 import { duration, NS_PER_MS } from '../duration.js';
+import type { LockEntry } from '../html/data.js';
 import { axis, chart, WHOLE_STEPS } from './chart.js';
 import { element, note, section } from './dom.js';
-import { lockPicker } from './lock-picker.js';
+import type { Run } from './run.js';
+import type { Selection } from './selection.js';
 import { table } from './table.js';
 import { colour } from './theme.js';
-import { lengthOf, type Track } from './timeline/tracks.js';
+import { lengthOf } from './timeline/spans.js';
+import type { Track } from './timeline/tracks.js';
 
 const FEWEST_BUCKETS = 8;
 
 /** The profile has exact buckets only for all locks together. One lock's are counted from the timeline. */
 function bucketsOfLock(buckets: readonly WaitBucket[], tracks: readonly Track[], lock: number): WaitBucket[] {
-  const counted = buckets.map(({ belowMs }) => ({ belowMs, count: 0 }));
+  const own = buckets.map(({ belowMs }) => ({ belowMs, count: 0 }));
   for (const span of tracks.flatMap(({ waits }) => waits.spans.filter((wait) => wait.lock === lock))) {
-    const bucket = counted.find(({ belowMs }) => lengthOf(span) < belowMs * NS_PER_MS) ?? counted.at(-1);
+    const bucket = own.find(({ belowMs }) => lengthOf(span) < belowMs * NS_PER_MS) ?? own.at(-1);
     if (bucket) bucket.count++;
   }
-  return counted;
+  return own;
 }
 
 /** Adds empty buckets, so that one or two bars don't fill the chart. */
@@ -35,7 +38,7 @@ function histogram(buckets: readonly WaitBucket[]): ReturnType<typeof chart> {
   return chart(
     'How many waits there were of each length',
     {
-      height: 360,
+      height: 300,
       padding: [10, 28, 0, 0],
       cursor: { drag: { x: false }, y: false, points: { show: false } },
       scales: {
@@ -67,23 +70,28 @@ function histogram(buckets: readonly WaitBucket[]): ReturnType<typeof chart> {
   );
 }
 
-export function waitsSection(
-  all: readonly WaitBucket[],
-  lockNames: readonly string[],
-  tracks: readonly Track[],
-): HTMLElement {
+/** A lock's bars have only the waits in the timeline. Where that lacks some, no empty bar may pass for none. */
+function describeCount(shown: number, lock: LockEntry | undefined): string {
+  if (lock === undefined) return `${counted(shown, 'wait')}, for all locks.`;
+  if (shown >= lock.waits) return `${counted(shown, 'wait')} for ${lock.name}.`;
+  return `Only ${figure(shown)} of ${counted(lock.waits, 'wait')} for ${lock.name}: the timeline lacks the rest.`;
+}
+
+export function waitsSection({ waits: all, locks, tracks }: Run, selection: Selection): HTMLElement {
   const title = 'How long waits took';
   const isUsed = (bucket: WaitBucket): boolean => bucket.count > 0;
   if (!all.some(isUsed)) return section('waits', title, note('Nobody waited.'));
   const buckets = padded(all.slice(Math.max(0, all.findIndex(isUsed) - 1), all.findLastIndex(isUsed) + 1));
   const { box, plot } = histogram(buckets);
-  const caption = element('span', { class: 'note' });
+  const caption = element('p', { class: 'count' });
   const figures = element('div');
 
   function pick(lock: number | undefined): void {
     const shown = lock === undefined ? buckets : bucketsOfLock(buckets, tracks, lock);
     const total = shown.reduce((sum, bucket) => sum + bucket.count, 0);
-    caption.textContent = `Waits${lock === undefined ? '' : ' in the timeline'}: ${figure(total)}`;
+    caption.textContent = describeCount(total, lock === undefined ? undefined : locks[lock]);
+    caption.classList.toggle('gap', total < (locks[lock ?? -1]?.waits ?? 0));
+    box.hidden = total === 0;
     plot.setData([shown.map((_, at) => at + 0.5), shown.map((bucket) => bucket.count)]);
     figures.replaceChildren(
       table(
@@ -93,18 +101,18 @@ export function waitsSection(
           { title: 'Waits', value: (bucket) => bucket.count, hasBar: true },
         ],
         shown,
-        shown.length,
+        { firstRows: shown.length },
       ),
     );
   }
-  pick(undefined);
+  selection.follow(pick);
   return section(
     'waits',
     title,
     note(
       'A lock that was free cost no wait, and is not counted. Each bar covers waits twice as long as the one before.',
     ),
-    element('div', { class: 'controls' }, lockPicker(lockNames, pick), caption),
+    caption,
     box,
     element('details', {}, element('summary', { class: 'note' }, 'As a table'), figures),
   );

@@ -1,5 +1,5 @@
 import { afterAll } from 'vitest';
-import { reusableExplorer } from './crew.js';
+import { reusableExplorer } from './reusable-explorer.js';
 
 export const BEHAVIOURS = new URL('../fixtures/behaviours.js', import.meta.url);
 

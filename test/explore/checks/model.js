@@ -24,13 +24,24 @@ function apply(state, thread, [name, word, operand, replacement]) {
     results[thread].push(woken.length);
   } else {
     const swapped = old === operand ? replacement : old;
-    words[word] = { load: old, store: operand, add: old + operand, compareExchange: swapped }[name];
-    results[thread].push(name === 'store' ? operand : old);
+    words[word] = { load: old, get: old, store: operand, set: operand, add: old + operand, compareExchange: swapped }[
+      name
+    ];
+    results[thread].push(name === 'store' || name === 'set' ? operand : old);
   }
 }
 
-/** The sorted outcomes of a program of `PLAIN_KINDS`, or `undefined` if it can deadlock. */
-export function modelOutcomes(program) {
+/** A program has a race if two threads can both be about to use one word, one of them plainly and one to write. */
+function hasRace(operations) {
+  const some = (pair, kinds) => pair.some(([name]) => kinds.includes(name));
+  const pairs = operations.flatMap((one, at) => operations.slice(at + 1).map((other) => [one, other]));
+  return pairs.some(
+    (pair) => pair[0][1] === pair[1][1] && some(pair, ['get', 'set']) && some(pair, ['set', 'store', 'add']),
+  );
+}
+
+/** The sorted outcomes of a program, or `undefined` if it can deadlock, or has a race that isn't allowed. */
+export function modelOutcomes(program, allowRaces) {
   const outcomes = new Set();
   const states = new Set([
     JSON.stringify({ words: new Array(WORDS).fill(0), results: program.map(() => []), sleepers: [] }),
@@ -41,6 +52,7 @@ export function modelOutcomes(program) {
     const ready = [...threads.keys()].filter(
       (thread) => threads[thread].operation && !sleepers.some((sleeper) => sleeper.thread === thread),
     );
+    if (!allowRaces && hasRace(ready.map((thread) => threads[thread].operation))) return undefined;
     if (ready.length === 0 && sleepers.length > 0) return undefined;
     if (ready.length === 0) outcomes.add(`${[...words, ...threads.map(({ seen }) => seen), 0]}`);
     for (const thread of ready) {

@@ -6,80 +6,19 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
+import inComposites from './planted-in-composites.js';
+import inMutexes from './planted-in-mutexes.js';
+import inTasks from './planted-in-tasks.js';
 
 const ROOT = fileURLToPath(new URL('../../..', import.meta.url));
-const LOCKS = 'dist/lib/sync/bundle.js';
+const LOCKS = 'dist/sync.js';
 const FIXTURES = 'test/explore/fixtures';
 const SEARCHER = `import { explore } from 'chestlock/explore';
   const options = { ...JSON.parse(process.argv[1]), search: 'exhaustive', maxSchedules: Infinity };
   console.log(JSON.stringify(await explore('${FIXTURES}/primitives.js', options)));`;
 
 /** `was` must occur exactly once in the built locks, so that a change to the locks can't void a check. */
-export const PLANTED_BUGS = [
-  {
-    bug: 'a mutex drops its notify',
-    was: /Atomics\.notify\(words, at \+ STATE\S*, 1\);/,
-    becomes: ';',
-    data: 'Mutex adaptive',
-    kind: 'deadlock',
-  },
-  {
-    bug: 'a woken thread forgets other sleepers',
-    was: 'duty = SLEEPERS;',
-    becomes: '',
-    data: 'Mutex adaptive',
-    kind: 'deadlock',
-  },
-  {
-    bug: 'a waiter that gives up keeps its wake-up',
-    was: 'wait.isOver && duty === 0',
-    becomes: 'wait.isOver',
-    data: 'Mutex adaptive, timeout',
-    kind: 'deadlock',
-  },
-  {
-    bug: 'a waiter takes a free lock with a store',
-    was: /Atomics\.compareExchange\(words, at \+ STATE\S*, state, taken\) !== state/,
-    becomes: 'Atomics.store(words, at, taken) !== taken',
-    data: 'Mutex adaptive',
-    kind: 'race',
-  },
-  {
-    bug: 'the fair queue does not wake its first',
-    was: 'ring(this.#threads.words, first + RECORD.bell);',
-    becomes: ';',
-    data: 'Mutex fair',
-    kind: 'deadlock',
-  },
-  {
-    bug: 'waiters never look for a dead owner',
-    was: 'environment.hasEnded(owner, threads, wait.isRecheck)',
-    becomes: 'false',
-    data: 'Mutex adaptive',
-    maxKills: 1,
-  },
-  {
-    bug: 'the last reader leaves without a word',
-    was: /(?<=!== 0\) )this\.seats\.announceVacancy\(\);/,
-    becomes: ';',
-    data: 'RwLock, two readers',
-    kind: 'deadlock',
-  },
-  {
-    bug: 'a semaphore drops its notify',
-    was: 'Atomics.notify(words, at + offset);',
-    becomes: ';',
-    data: 'Semaphore of 1',
-    kind: 'deadlock',
-  },
-  {
-    bug: 'a condition unlocks before it reads its counter',
-    was: 'return seen;',
-    becomes: 'return this.load(counter);',
-    data: 'Condition',
-    kind: 'deadlock',
-  },
-];
+export const PLANTED_BUGS = [...inMutexes, ...inComposites, ...inTasks];
 
 /** Searches the primitives' scenario with one bug planted, asserts that it fails, and gives the outcome. */
 export async function findPlanted({ bug, was, becomes, data, maxKills, kind }) {

@@ -1,4 +1,5 @@
-// The chart above the rows: how many threads were waiting, and the time axis that the rows share.
+// The chart above the rows: how many threads were waiting, and the time axis that the rows share. Threads with no record
+// may have been waiting too, so they are drawn on top, in grey.
 
 import { moment } from '../../duration.js';
 import { axis, chart, WHOLE_STEPS } from '../chart.js';
@@ -36,16 +37,25 @@ export function crowdChart(scene: Scene): { box: HTMLElement; update: () => void
         }),
         axis({ size: () => scene.gutter, splits: (_plot, _axis, _least, most) => [0, most] }),
       ],
-      series: [{}, { stroke: () => colour('wait'), fill: () => `${colour('wait')}44`, points: { show: false } }],
+      series: [
+        {},
+        { width: 0, fill: () => colour('unrecorded'), points: { show: false } },
+        { stroke: () => colour('wait'), fill: () => colour('crowd'), points: { show: false } },
+      ],
     },
-    [[], []],
+    [[], [], []],
   );
 
   function update(): void {
     const waiting = new Float32Array(Math.max(2, Math.round((scene.width - scene.gutter) / PIXELS_PER_POINT)));
     for (const { waits } of scene.tracks) waits.addShares(view.fromNs, view.toNs, waiting);
+    const atMost = waiting.slice();
+    for (const { unrecorded } of scene.tracks) unrecorded.addShares(view.fromNs, view.toNs, atMost);
     const times = Float64Array.from(waiting, (_, at) => view.timeAt((at + 0.5) / waiting.length));
-    plot.batch(() => plot.setData([times, waiting]));
+    // No line runs along 0 where a record is lacking.
+    const known = Array.from(waiting, (count, at) => (count === 0 && (atMost[at] as number) > 0 ? null : count));
+    const possible = atMost.map((count) => Math.min(count, scene.tracks.length));
+    plot.batch(() => plot.setData([times, possible, known]));
   }
   return { box, update };
 }

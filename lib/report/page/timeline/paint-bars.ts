@@ -1,6 +1,7 @@
 // The bars are written straight into pixels: the time that takes depends on the canvas, and hardly on the events.
+import type { Stretch } from '../../html/data.js';
 import { colour } from '../theme.js';
-import { LINE_HALF, laneHeight, middleOf, type Scene, visibleRows } from './scene.js';
+import { bandsOf, rowTop, type Scene, visibleRows } from './scene.js';
 import type { Lane } from './spans.js';
 
 /** However brief a span is, its column gets this share of the lane's height. */
@@ -20,10 +21,16 @@ export function paintBars(image: ImageData, scene: Scene): void {
   const ratio = height / scene.height;
   const left = Math.round(scene.gutter * ratio);
   const shares = new Float32Array(Math.max(width - left, 1));
-  const fullHeight = Math.round(laneHeight(scene) * ratio);
   const period = Math.round(STRIPE_PERIOD * ratio);
 
-  function paintLane(lane: Lane, base: number, direction: 1 | -1, fill: number, stripe: number): void {
+  function paintLane(
+    lane: Lane<Stretch>,
+    base: number,
+    fullHeight: number,
+    direction: 1 | -1,
+    fill: number,
+    stripe = fill,
+  ): void {
     lane.addShares(scene.view.fromNs, scene.view.toNs, shares.fill(0));
     for (let level = 0; level < fullHeight; level++) {
       const y = base + level * direction;
@@ -36,9 +43,18 @@ export function paintBars(image: ImageData, scene: Scene): void {
   }
 
   const [wait, stripe, hold] = [pixelOf('wait'), pixelOf('wait-stripe'), pixelOf('hold')];
-  for (const [row, { waits, holds }] of visibleRows(scene)) {
-    const middle = middleOf(scene, row);
-    paintLane(waits, Math.round((middle - LINE_HALF) * ratio) - 1, -1, wait, stripe);
-    paintLane(holds, Math.round((middle + LINE_HALF) * ratio), 1, hold, hold);
+  const [estimate, unrecorded] = [pixelOf('estimate'), pixelOf('unrecorded')];
+  for (const [row, track] of visibleRows(scene)) {
+    const [rowStart, rowEnd] = [
+      Math.round((rowTop(scene, row) + 1) * ratio),
+      Math.round((rowTop(scene, row + 1) - 1) * ratio),
+    ];
+    if (track.unrecorded.spans.length > 0) paintLane(track.unrecorded, rowStart, rowEnd - rowStart, 1, unrecorded);
+    for (const band of bandsOf(scene, row)) {
+      const [top, bottom] = [Math.round(band.top * ratio), Math.round((band.top + band.height) * ratio)];
+      if (band.timed !== band.lane) paintLane(band.lane, top, bottom - top, 1, estimate);
+      if (band.kind === 'wait') paintLane(band.lane, bottom - 1, bottom - top, -1, wait, stripe);
+      else paintLane(band.timed, top, bottom - top, 1, hold);
+    }
   }
 }

@@ -1,29 +1,48 @@
-import type { PackedSpans } from '../../html-data.js';
+import type { Columns } from '../../html/columns.js';
+import type { PackedHold, PackedSpan, PackedWait, Stretch } from '../../html/data.js';
 
-/** A wait or a hold. */
-export interface Span {
+/** A wait or a hold. The fields that only the other kind has are 0 or null. */
+export interface Span extends Stretch, Omit<PackedWait & PackedHold, 'stepNs' | 'lengthNs'> {
   readonly kind: 'wait' | 'hold';
-  readonly startNs: number;
-  readonly endNs: number;
-  readonly lock: number;
-  /** The track of a wait's holder, or of the thread that handed a hold over, or -1. */
-  readonly other: number;
-  /** How long the hand-over took. */
-  readonly delayNs: number;
+  readonly thread: number;
+  /** Of a hold, the first level that none of its thread's other holds was on when it began. Of a wait, 0. */
+  readonly level: number;
 }
 
-export function unpack(kind: Span['kind'], { stepsNs, lengthsNs, locks, others, delaysNs }: PackedSpans): Span[] {
+/** Holds that are nested deeper share this level. */
+const DEEPEST_LEVEL = 3;
+
+export function lengthOf({ startNs, endNs }: Stretch): number {
+  return endNs - startNs;
+}
+
+export function unpack(
+  kind: Span['kind'],
+  thread: number,
+  packed: Columns<PackedSpan> & Partial<Columns<PackedWait & PackedHold>>,
+): Span[] {
+  const takenUntilNs: number[] = [];
   let startNs = 0;
-  return stepsNs.map((stepNs, at) => {
+  return packed.stepNs.map((stepNs, at) => {
     startNs += stepNs;
-    const endNs = startNs + (lengthsNs[at] as number);
+    const endNs = startNs + (packed.lengthNs[at] as number);
+    let level = 0;
+    while (kind === 'hold' && level < DEEPEST_LEVEL && (takenUntilNs[level] ?? 0) > startNs) level++;
+    takenUntilNs[level] = endNs;
     return {
       kind,
+      thread,
+      level,
       startNs,
       endNs,
-      lock: locks[at] as number,
-      other: others[at] as number,
-      delayNs: delaysNs[at] as number,
+      lock: packed.lock[at] as number,
+      other: packed.other[at] as number,
+      delayNs: packed.delayNs[at] as number,
+      site: packed.site[at] as number,
+      holders: packed.holders?.[at] ?? null,
+      eventLoopNs: packed.eventLoopNs?.[at] ?? 0,
+      handOverNs: packed.handOverNs?.[at] ?? 0,
+      isEstimate: packed.isEstimate?.[at] ?? 0,
     };
   });
 }
@@ -39,14 +58,14 @@ function firstPassing(length: number, passes: (at: number) => boolean): number {
   return low;
 }
 
-/** One thread's waits, or its holds, in order of their start. They may overlap. */
-export class Lane {
-  readonly spans: readonly Span[];
+/** One thread's waits, its holds or its times with no record, in order of their start. They may overlap. */
+export class Lane<Item extends Stretch = Span> {
+  readonly spans: readonly Item[];
   readonly #startsNs: Float64Array;
   /** The latest end among the spans up to each. Unlike the ends it never falls, so it can be searched. */
   readonly #reachesNs: Float64Array;
 
-  constructor(spans: readonly Span[]) {
+  constructor(spans: readonly Item[]) {
     this.spans = spans;
     this.#startsNs = Float64Array.from(spans, ({ startNs }) => startNs);
     let reachNs = 0;
@@ -75,18 +94,19 @@ export class Lane {
   }
 
   /** The spans that touch a stretch of time and last at least `leastNs`. */
-  within(fromNs: number, toNs: number, leastNs = 0): Span[] {
+  within(fromNs: number, toNs: number, leastNs = 0): Item[] {
     const [first, end] = this.#range(fromNs, toNs);
-    const found: Span[] = [];
+    const found: Item[] = [];
     for (let at = first; at < end; at++) {
-      const span = this.spans[at] as Span;
+      const span = this.spans[at] as Item;
       if (span.endNs >= fromNs && span.endNs - span.startNs >= leastNs) found.push(span);
     }
     return found;
   }
 
-  filter(keeps: (span: Span) => boolean): Lane {
-    return new Lane(this.spans.filter(keeps));
+  filter(keeps: (span: Item) => boolean): Lane<Item> {
+    const kept = this.spans.filter(keeps);
+    return kept.length === this.spans.length ? this : new Lane(kept);
   }
 
   /** Cuts a stretch of time into equal columns, and adds to each the share of it that lies in any span. */

@@ -1,22 +1,33 @@
-import type { TimelineData } from '../../html-data.js';
-import { button, type Child, element, note, section } from '../dom.js';
-import { lockPicker } from '../lock-picker.js';
-import { followKeys, followPointer, showLongestWait, ZOOM_STEP } from './input.js';
+import { button, type Child, element, note } from '../dom.js';
+import type { Run } from '../run.js';
+import type { Selection } from '../selection.js';
+import { followKeys, showLongestWait, zoom } from './commands.js';
+import { followPointer } from './pointer.js';
+import { ORDERS, type Order, rowsOf } from './rows.js';
 import { makeSurface } from './surface.js';
-import { onlyLock, type Track } from './tracks.js';
 
-const LEGEND = { wait: 'waiting', hold: 'holding', running: 'running', 'hand-over': 'hand-over' };
 const KEYS = [
   ['+ -', 'zoom'],
   ['← →', 'move'],
   ['↑ ↓', 'thread'],
   ['N P', 'next or previous event'],
+  ['S', 'select its lock'],
   ['L', 'longest wait'],
   ['0', 'whole run'],
 ] as const;
 
-function legend(): HTMLElement {
-  const keys = Object.entries(LEGEND).map(([kind, label]) => element('span', { class: `key ${kind}` }, label));
+function legend({ tracks }: Run): HTMLElement {
+  const labels = {
+    wait: 'waiting',
+    hold: 'holding',
+    estimate: tracks.some(({ levels }) => levels.some(({ all, timed }) => all !== timed)) && 'holding, partly timed',
+    running: 'running',
+    unrecorded: tracks.some(({ unrecorded }) => unrecorded.spans.length > 0) && 'no record',
+    'hand-over': 'hand-over',
+  };
+  const keys = Object.entries(labels).map(([kind, label]) =>
+    label ? element('span', { class: `key ${kind}` }, label) : '',
+  );
   return element('span', { class: 'legend' }, ...keys);
 }
 
@@ -28,39 +39,55 @@ function help(): HTMLElement {
   return element(
     'p',
     { class: 'note', id: 'timeline-keys' },
-    'Turn the wheel to zoom, drag to move, point for details. Keys: ',
-    ...keys,
+    'Press an event to mark it, and drag to move. ',
+    element('span', { class: 'needs-keys' }, 'Ctrl or ⌘ with the wheel zooms. Keys: ', ...keys),
   );
 }
 
-export function timelineSection(data: TimelineData, tracks: readonly Track[]): HTMLElement {
-  const gaps = data.gaps.map((gap) => element('p', { class: 'gap' }, gap));
-  if (data.lockNames.length === 0)
-    return section('timeline', 'Timeline', ...gaps, note('No wait or hold was recorded.'));
-  const surface = makeSurface(data, tracks);
+/** A row for each thread, with the waits and holds of the selected lock. It can select the marked event's lock. */
+export function timelineView(run: Run, selection: Selection): HTMLElement {
+  const gaps = run.gaps.map((gap) => element('p', { class: 'gap' }, gap));
+  const startNs = Math.min(...run.tracks.map((track) => track.startNs));
+  if (!Number.isFinite(startNs)) return element('div', {}, ...gaps, note('No wait or hold was recorded.'));
+
+  const selectLock = button('Select its lock', () => scene.marked && selection.select(scene.marked.lock));
+  // Not `disabled`, which would take the focus, and so the keys, away from the timeline.
+  const surface = makeSurface(run, ({ marked, lock }) => {
+    selectLock.ariaDisabled = String(marked === undefined || marked.lock === lock);
+  });
   const { scene } = surface;
-  const { view } = scene;
-  followPointer(surface);
-  followKeys(surface);
+  const order = element('select', {}, ...Object.keys(ORDERS).map((name) => new Option(name)));
+  const arrange = (): void => surface.showRows(rowsOf(run, selection.lock, order.value as Order), selection.lock);
+  order.addEventListener('change', arrange);
+  selection.follow(arrange);
   // The events may fill only a part of the run: threads take time to start, and buffers fill up.
-  const startNs = Math.min(...tracks.map((track) => track.startNs));
-  view.centre({ startNs, endNs: Math.max(...tracks.map((track) => track.endNs)) }, 1.02);
+  scene.view.centre({ startNs, endNs: Math.max(...run.tracks.map((track) => track.endNs)) }, 1.02);
 
   const controls = element(
     'div',
     { class: 'controls' },
-    button('Zoom in', () => view.zoom(ZOOM_STEP)),
-    button('Zoom out', () => view.zoom(1 / ZOOM_STEP)),
-    button('Whole run', () => view.showAll()),
+    button('Zoom in', () => zoom(surface, 2)),
+    button('Zoom out', () => zoom(surface, 1 / 2)),
+    button('Whole run', () => scene.view.showAll()),
     button('Longest wait', () => showLongestWait(surface)),
-    lockPicker(data.lockNames, (lock) => {
-      scene.tracks = lock === undefined ? tracks : onlyLock(tracks, lock);
-      surface.mark(undefined);
-    }),
-    legend(),
+    selectLock,
+    element('label', {}, 'Order ', order),
+    legend(run),
   );
   const reading = note(
-    "A row for each thread. Where events are finer than a pixel, a bar's height is their share of the time. Zoom in for hand-overs.",
+    "A row for each thread. A hold taken during another hangs below it. Where events are finer than a pixel, a bar's height is their share of the time.",
   );
-  return section('timeline', 'Timeline', reading, ...gaps, controls, surface.box, surface.range, help());
+  // Safari gives a pressed button no focus. Then this box takes it.
+  const box = element(
+    'div',
+    { class: 'timeline-view', tabindex: '-1' },
+    reading,
+    ...gaps,
+    controls,
+    surface.box,
+    help(),
+  );
+  followPointer(surface);
+  followKeys(box, surface, selection);
+  return box;
 }

@@ -1,11 +1,15 @@
-import type { TimelineData } from '../../html-data.js';
-import { Lane, type Span, unpack } from './spans.js';
+import type { PackedTrack, Stretch } from '../../html/data.js';
+import { Lane, lengthOf, type Span, unpack } from './spans.js';
 
 /** One thread's row. */
-export interface Track {
-  readonly name: string;
+export interface Track extends Omit<PackedTrack, 'waits' | 'holds' | 'unrecorded'> {
+  /** Its position in the run's tracks, whatever row it is shown in. */
+  readonly thread: number;
   readonly waits: Lane;
   readonly holds: Lane;
+  /** The same holds by their `level`, and those of each level that are no estimates. */
+  readonly levels: readonly { readonly all: Lane; readonly timed: Lane }[];
+  readonly unrecorded: Lane<Stretch>;
   /** The holds that another thread handed over. */
   readonly handOvers: Lane;
   /** From its first event to its last. Outside that, nothing is known of it. With no events, the start is infinite. */
@@ -13,41 +17,39 @@ export interface Track {
   readonly endNs: number;
 }
 
-/** A span, and the position of its track. */
-export interface Located {
-  readonly row: number;
-  readonly span: Span;
-}
-
-export function readTracks({ tracks }: TimelineData): Track[] {
-  return tracks.map((track) => {
-    const waits = new Lane(unpack('wait', track.waits));
-    const holds = new Lane(unpack('hold', track.holds));
-    const startNs = Math.min(...[waits, holds].map(({ spans }) => spans[0]?.startNs ?? Number.POSITIVE_INFINITY));
-    const handOvers = holds.filter(({ other }) => other >= 0);
-    return { name: track.name, waits, holds, handOvers, startNs, endNs: Math.max(waits.endNs, holds.endNs) };
+function lanesOf(waits: Lane, holds: Lane): Pick<Track, 'waits' | 'holds' | 'levels' | 'handOvers'> {
+  const deepest = holds.spans.reduce((most, { level }) => Math.max(most, level), 0);
+  const levels = Array.from({ length: deepest + 1 }, (_, at) => {
+    const all = holds.filter(({ level }) => level === at);
+    return { all, timed: all.filter(({ isEstimate }) => !isEstimate) };
   });
+  return { waits, holds, levels, handOvers: holds.filter(({ other }) => other >= 0) };
 }
 
-/** The same tracks with the waits and holds of one lock. */
-export function onlyLock(tracks: readonly Track[], lock: number): Track[] {
-  const narrow = (lane: Lane): Lane => lane.filter((span) => span.lock === lock);
-  return tracks.map((track) => ({
+export function readTrack(track: PackedTrack, thread: number): Track {
+  const waits = new Lane(unpack('wait', thread, track.waits));
+  const holds = new Lane(unpack('hold', thread, track.holds));
+  const startNs = Math.min(...[waits, holds].map(({ spans }) => spans[0]?.startNs ?? Number.POSITIVE_INFINITY));
+  return {
     ...track,
-    waits: narrow(track.waits),
-    holds: narrow(track.holds),
-    handOvers: narrow(track.handOvers),
-  }));
+    ...lanesOf(waits, holds),
+    unrecorded: new Lane(track.unrecorded),
+    thread,
+    startNs,
+    endNs: Math.max(waits.endNs, holds.endNs),
+  };
 }
 
-export function lengthOf({ startNs, endNs }: Pick<Span, 'startNs' | 'endNs'>): number {
-  return endNs - startNs;
+/** The same track with the waits and holds of one lock. */
+export function onlyLock(track: Track, lock: number): Track {
+  const narrow = (lane: Lane): Lane => lane.filter((span) => span.lock === lock);
+  return { ...track, ...lanesOf(narrow(track.waits), narrow(track.holds)) };
 }
 
-export function longestWait(tracks: readonly Track[]): Located | undefined {
-  let longest: Located | undefined;
-  for (const [row, { waits }] of tracks.entries()) {
-    for (const span of waits.spans) if (!longest || lengthOf(span) > lengthOf(longest.span)) longest = { row, span };
+export function longestWait(tracks: readonly Track[]): Span | undefined {
+  let longest: Span | undefined;
+  for (const { waits } of tracks) {
+    for (const span of waits.spans) if (!longest || lengthOf(span) > lengthOf(longest)) longest = span;
   }
   return longest;
 }

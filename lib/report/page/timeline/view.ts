@@ -1,4 +1,4 @@
-import type { Span } from './spans.js';
+import type { Stretch } from '../../html/data.js';
 
 /** Events are timed to the nanosecond, so a closer look shows nothing new. */
 const NARROWEST_NS = 200;
@@ -18,10 +18,6 @@ export class View {
 
   get toNs(): number {
     return this.fromNs + this.lengthNs;
-  }
-
-  get isWhole(): boolean {
-    return this.lengthNs === this.#runNs;
   }
 
   /** The time at a share of the width. */
@@ -51,7 +47,7 @@ export class View {
   }
 
   /** Puts a span in the middle, `widths` times its length being shown. */
-  centre({ startNs, endNs }: Pick<Span, 'startNs' | 'endNs'>, widths?: number): void {
+  centre({ startNs, endNs }: Stretch, widths?: number): void {
     this.place((startNs + endNs) / 2, 0.5, widths === undefined ? this.lengthNs : widths * (endNs - startNs));
   }
 }

@@ -1,5 +1,0 @@
-// The build makes this module from page/main.ts.
-import type { PageBundle } from './html-shell.js';
-
-declare const bundle: PageBundle;
-export default bundle;

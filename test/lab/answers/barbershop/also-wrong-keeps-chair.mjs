@@ -1,0 +1,25 @@
+// Exercise "barbershop". Fails with: turned away from an empty shop
+import { Semaphore } from 'chestlock/sync';
+
+export const setup = (chairs) => ({
+  chairs: new Semaphore({ permits: chairs }),
+  waiting: new Semaphore({ permits: 0 }),
+  called: new Semaphore({ permits: 0 }),
+  done: new Semaphore({ permits: 0 }),
+});
+
+export function customer({ chairs, waiting, called, done }, getHaircut) {
+  if (!chairs.tryAcquire()) return false;
+  waiting.release();
+  called.acquire();
+  getHaircut();
+  done.release();
+  return true;
+}
+
+export function barber({ waiting, called, done }, cutHair) {
+  waiting.acquire();
+  called.release();
+  cutHair();
+  done.acquire();
+}

@@ -1,0 +1,14 @@
+// Exercise "once". A right answer.
+import { Mutex } from 'chestlock/sync';
+
+export const setup = (doors) => ({
+  locks: Array.from({ length: doors }, () => new Mutex()),
+  keys: new Int32Array(new SharedArrayBuffer(4 * doors)),
+});
+
+export function keyFor({ locks, keys }, door, cutKey) {
+  return locks[door].withLock(() => {
+    if (keys[door] === 0) keys[door] = cutKey();
+    return keys[door];
+  });
+}
