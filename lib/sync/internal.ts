@@ -14,7 +14,12 @@ export { Lock } from './primitives/lock.js';
 export { LockTable, type LockTableHandle, TABLE_FAST_PATH } from './primitives/lock-table.js';
 export { Recording } from './profiler/memory.js';
 export { asOneWait, Probe } from './profiler/probe.js';
-export { type ProfileTicket, startReplaceableProfile, stopReplaceableProfile } from './profiler/profiler.js';
+export {
+  type ProfileTicket,
+  type ProgramProfile,
+  startReplaceableProfile,
+  stopReplaceableProfile,
+} from './profiler/profiler.js';
 export { readProfile } from './profiler/reader.js';
-export { countProfile, isHomeProfiled, recordInto } from './profiler/switch.js';
+export { countProfile, isHomeProfiled, recordInto, recordNowhere } from './profiler/switch.js';
 export { WaitWatch } from './profiler/wait.js';

@@ -29,6 +29,16 @@ test('a slow holder among quick ones in a piscina pool is named by its line', as
   for (const file of [report, trace]) expect(readFileSync(file, 'utf8')).toContain(slow);
 });
 
+test.each([['--profile'], ['--clock=virtual']])(
+  'a game that is played with %s is said to be left out',
+  async (flag) => {
+    const game = [NODE, MAIN, 'play', '--robots=2', '--moves=3', '--hold-ms=1', flag];
+    const { code, stdout, stderr } = await chestlock(['profile', '--json', '--', ...game]);
+    expect([code, JSON.parse(stdout).locks]).toEqual([0, []]);
+    expect(stderr.match(/^warning: .*/gm)).toEqual([expect.stringMatching(/a game .* is left out/)]);
+  },
+);
+
 test('Ctrl-C reports on a program that is stuck, even on its main thread', async () => {
   const temporary = scratchFolder();
   const options = { env: { ...process.env, TMPDIR: temporary } };

@@ -8,7 +8,8 @@ import { setTimeout } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { InputError } from '../../errors.js';
 import { packageFile } from '../../package-files.js';
-import type { Profile, ProfileOptions } from '../../sync/index.js';
+import type { ProfileOptions } from '../../sync/index.js';
+import type { ProgramProfile } from '../../sync/internal.js';
 import { ASSIGNMENT, type Assignment, isRunning, LONGEST_SAVE_MS, SAVED, STARTED, STOP } from './exchange.js';
 
 /** These end the profile, and then reach the program. */
@@ -26,7 +27,7 @@ export interface ProgramRun {
   readonly signal: NodeJS.Signals | null;
   readonly wasInterrupted: boolean;
   /** For each Node process: its profile, null if the program's own replaced that, or nothing if it saved none. */
-  readonly profiles: ReadonlyMap<number, Profile | null | undefined>;
+  readonly profiles: ReadonlyMap<number, ProgramProfile | null | undefined>;
 }
 
 function startedIn(folder: string): number[] {
@@ -44,7 +45,7 @@ async function stopProfiles(folder: string): Promise<void> {
 }
 
 function readProfiles(folder: string): ProgramRun['profiles'] {
-  const read = (file: string): Profile | undefined =>
+  const read = (file: string): ProgramProfile | undefined =>
     existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')) : undefined;
   return new Map(startedIn(folder).map((pid) => [pid, read(join(folder, pid + SAVED))]));
 }

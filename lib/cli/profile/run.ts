@@ -14,6 +14,8 @@ export interface ProfileCommandFlags extends ReportFiles, ProfileOptions {
 /** The codes that a shell gives. */
 const EXIT = { cannotRun: 126, notFound: 127, signalled: 128 } as const;
 
+const OMITTED_GAME = 'a game that is profiled itself, or is on the virtual clock, is left out: see its own --profile';
+
 const waitOf = ({ locks }: Profile): number => locks.reduce((sum, { waitMs }) => sum + waitMs, 0);
 
 /** Why there is nothing to show. */
@@ -28,13 +30,13 @@ function explainNothing(name: string, { profiles }: ProgramRun): string {
 /** Locks belong to one process, so of several that took any, this gives the one that waited most. */
 function chooseProfile({ profiles }: ProgramRun): Profile | undefined {
   const [worst, ...others] = [...profiles]
-    .flatMap(([pid, profile]) => (profile?.locks.length ? [{ pid, profile }] : []))
+    .flatMap(([pid, saved]) => (saved?.profile.locks.length ? [{ pid, profile: saved.profile }] : []))
     .sort((a, b) => waitOf(b.profile) - waitOf(a.profile));
   if (worst === undefined) return undefined;
   if (others.length > 0) {
     complain('warning', `${others.length + 1} processes took locks. This is process ${worst.pid}, which waited most`);
   }
-  const lost = [...profiles.values()].filter((profile) => !profile).length;
+  const lost = [...profiles.values()].filter((saved) => !saved).length;
   if (lost > 0)
     complain('warning', `this leaves out ${counted(lost, 'other process', 'other processes')} with no saved profile`);
   return worst.profile;
@@ -42,10 +44,11 @@ function chooseProfile({ profiles }: ProgramRun): Profile | undefined {
 
 async function show(name: string, run: ProgramRun, flags: ProfileCommandFlags): Promise<void> {
   const chosen = chooseProfile(run);
-  if (chosen === undefined) complain('warning', explainNothing(name, run));
   const saved = [...run.profiles.values()];
+  if (saved.some((each) => each?.omitsGame)) complain('warning', OMITTED_GAME);
+  else if (chosen === undefined) complain('warning', explainNothing(name, run));
   // A profile without locks is still one, for a script or a file that was asked for.
-  const shown = chosen ?? (saved.every(Boolean) ? saved[0] : undefined);
+  const shown = chosen ?? (saved.every(Boolean) ? saved[0]?.profile : undefined);
   if (!shown) return;
   if (flags.json) printJson(shown);
   else if (chosen !== undefined) printLines(['', ...profileTable(chosen, outputWidth())]);

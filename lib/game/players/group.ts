@@ -2,7 +2,7 @@
 import { threadId } from 'node:worker_threads';
 import { type Endpoint, wrap } from 'comlink';
 import { toErrorData } from '../../errors.js';
-import { recordInto } from '../../sync/internal.js';
+import { recordInto, recordNowhere } from '../../sync/internal.js';
 import { clock } from '../../threads/index.js';
 import type { Engine } from '../world/engine.js';
 import { Board } from './board.js';
@@ -92,7 +92,9 @@ export async function playGroup(task: GroupTask): Promise<GroupResult> {
     openings: game.openings && new OpeningLog(game.openings, game.locks.mode === 'global'),
   };
   let players: Player[] = [];
-  const recording = game.recording && recordInto(game.recording, task.group, virtual !== undefined);
+  const recording = game.recording
+    ? recordInto(game.recording, task.group, virtual !== undefined)
+    : virtual && recordNowhere();
   try {
     players = await loadPlayers(task, await connectGroup(task, group, seeded, virtual), context, mainThread, virtual);
     for (const player of players) await player.setUp();

@@ -30,6 +30,8 @@ export const enum Header {
   droppedThreads,
   /** 1 if nobody will read blame or lines, so that waiters need not follow the hold log, nor anybody take a stack. */
   totalsOnly,
+  /** 1 if a thread has been taken out of this profile, to play a game that has a profile or a clock of its own. */
+  omitsGame,
   /** For each section, how many of its words are claimed. Apart from the words above, which are read all the time. */
   claimed = 16,
   size = 32,

@@ -86,11 +86,19 @@ export function startReplaceableProfile(options: ProfileOptions): ProfileTicket 
   return { serial: Atomics.load(words, Header.serial), startMs };
 }
 
+/** What `stopReplaceableProfile` gives. */
+export interface ProgramProfile {
+  readonly profile: Profile;
+  /** Whether the program played a game that is not in it, because that had a profile or a clock of its own. */
+  readonly omitsGame: boolean;
+}
+
 /** Ends that profile and returns it, unless it has been replaced. */
-export function stopReplaceableProfile({ serial, startMs }: ProfileTicket): Profile | undefined {
+export function stopReplaceableProfile({ serial, startMs }: ProfileTicket): ProgramProfile | undefined {
   const recording = new Recording(homeThreads.recording);
   if (Atomics.compareExchange(recording.words, Header.serial, serial, 0) !== serial) return undefined;
   recording.close(homeThreads);
   countProfile(homeThreads, -1);
-  return readProfile(recording, { startMs, endMs: environment.now() });
+  const profile = readProfile(recording, { startMs, endMs: environment.now() });
+  return { profile, omitsGame: recording.word(Header.omitsGame) === 1 };
 }

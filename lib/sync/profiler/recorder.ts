@@ -79,6 +79,8 @@ export class Recorder {
   readonly lastLogged = new Int32Array(RUN_MEMORY * LastLogged.size);
   events: EventWriter;
   readonly sites: CallSites;
+  /** If set, it joins no profile, and so records nothing. */
+  isMuted = false;
   private readonly words: Int32Array;
   private readonly busyAt: number;
   private readonly label: number;
@@ -134,10 +136,11 @@ export class Recorder {
     this.left.fill(0);
     this.lastLogged.fill(0);
     for (const memory of [this.tallies, this.sites, ...this.cells]) memory.clear();
-    const thread = serial && this.recording.claim(Section.threads, ThreadWord.size);
+    const isWanted = serial !== 0 && !this.isMuted;
+    const thread = isWanted ? this.recording.claim(Section.threads, ThreadWord.size) : 0;
     this.thread = thread;
     if (thread === 0) {
-      if (serial !== 0) Atomics.add(words, Header.droppedThreads, 1);
+      if (isWanted) Atomics.add(words, Header.droppedThreads, 1);
       return;
     }
     this.events = new EventWriter(this.recording, thread);

@@ -1,7 +1,7 @@
 // Whether locks are being profiled, and into which recording.
 import { homeThreads } from '../core/home.js';
 import { PROFILES, type ThreadTable } from '../core/thread-table.js';
-import { Recording } from './memory.js';
+import { Header, Recording } from './memory.js';
 import { Recorder } from './recorder.js';
 import { setVirtualSampling } from './sampler.js';
 
@@ -41,19 +41,18 @@ export function divertedRecorder(): Recorder | undefined {
   return diverted;
 }
 
-/**
- * Takes this thread out of every other profile until `end`. From `begin` on, what it does goes to this open recording,
- * in which it shows even if it takes no lock.
- */
-export function recordInto(
-  words: Int32Array<SharedArrayBuffer>,
-  label: number,
-  isVirtual = false,
-): { begin(): void; end(): void } {
-  const recorder = new Recorder(new Recording(words), homeThreads, label);
+/** While it lasts, this thread is in no profile but the one that it was sent to. */
+export interface Diversion {
+  /** From now on the thread is recorded there, and shows even if it takes no lock. */
+  begin(): void;
+  end(): void;
+}
+
+function divertTo(recorder: Recorder, isVirtual: boolean): Diversion {
   recorder.standAside();
   diverted = recorder;
   setVirtualSampling(isVirtual);
+  Atomics.store(homeThreads.recording, Header.omitsGame, 1);
   return {
     begin: () => recorder.join(),
     end() {
@@ -61,4 +60,16 @@ export function recordInto(
       setVirtualSampling(false);
     },
   };
+}
+
+/** Sends what this thread does to an open recording. */
+export function recordInto(words: Int32Array<SharedArrayBuffer>, label: number, isVirtual: boolean): Diversion {
+  return divertTo(new Recorder(new Recording(words), homeThreads, label), isVirtual);
+}
+
+/** Keeps a thread on a virtual clock out of every profile, where its times would be mixed with real ones. */
+export function recordNowhere(): Diversion {
+  const recorder = new Recorder(new Recording(homeThreads.recording), homeThreads);
+  recorder.isMuted = true;
+  return divertTo(recorder, false);
 }

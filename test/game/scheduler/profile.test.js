@@ -85,6 +85,15 @@ test("two games at once and a caller's own profile keep apart", async () => {
   expect((await games).map(chestOf)).toMatchObject([{ acquisitions: 3000 }, { acquisitions: 2000 }]);
 });
 
+test('a game on the virtual clock stays out of a profile in real time, and the next game is in it again', async () => {
+  const game = { world: cell(), players: crowd(3, opener), moves: 5, holdMs: 1 };
+  const running = startProfile();
+  await play({ ...game, clock: 'virtual' });
+  expect(running.snapshot()).toMatchObject({ locks: [], threads: [] });
+  await play(game);
+  expect(running.stop().locks).toContainEqual(expect.objectContaining({ name: 'place cell', acquisitions: 15 }));
+});
+
 test('what a thread did before it died is counted', async () => {
   const doomed = robot((turn) => turn.withChest(() => void (turn.movesLeft <= 3 && process.exit(1))));
   const result = await play({ world: cell(), players: crowd(1, doomed), moves: 10, profile: true });
