@@ -3,11 +3,11 @@ import { LockError } from '../../errors.js';
 import type { Block } from './arena.js';
 import { toTicks } from './claims.js';
 import { environment } from './environment.js';
-import { describeThread } from './home.js';
+import { describeThread, homeThreads } from './home.js';
 import { LOOK_AGAIN, MutexWaiter, type OnDeadOwner } from './mutex-waiter.js';
 import { BELL, CLAIMED, FREED, KEY, LISTENERS, OWNER, QUEUED, SLEEPERS, STATE } from './mutex-words.js';
 import { wakeOwnTasks } from './sleeping-tasks.js';
-import type { ThreadTable } from './thread-table.js';
+import { PROFILES, type ThreadTable } from './thread-table.js';
 import { ring, type Steps, Wait } from './wait.js';
 
 export { type OnDeadOwner, relockError, TIMED_OUT } from './mutex-waiter.js';
@@ -25,6 +25,16 @@ export const POLICIES: readonly MutexPolicy[] = ['adaptive', 'fair', 'spin'];
 /** `wasm` makes an uncontended lock and unlock through WebAssembly, where it can. `atomics` never does. */
 export type Backend = 'wasm' | 'atomics';
 export const BACKENDS: readonly Backend[] = ['wasm', 'atomics'];
+
+const homeTableWords = homeThreads.words;
+
+/**
+ * Whether a waiter may `spinToTake` the mutex at this address, which is negative outside the home memory. A fair lock is
+ * queued for at once, and a profile must see each wait from its start.
+ */
+export function maySpin(address: number, policy: MutexPolicy): boolean {
+  return address >= 0 && policy !== 'fair' && homeTableWords[PROFILES] === 0 && environment.spinRounds > 0;
+}
 
 /** What a mutex belongs to. */
 interface Subject {

@@ -3,7 +3,16 @@ import { fastAddressOf, LINE_WORDS, tableRegion, takePlain, WORD_BYTES } from '.
 import { environment } from '../core/environment.js';
 import { type Handle, openHandle, type Site, siteOf, toHandle } from '../core/handle.js';
 import { compareAndSwap, homeThreads, THIS_THREAD } from '../core/home.js';
-import { BACKENDS, type Backend, type MutexPolicy, OWNER, POLICIES, RawMutex, TIMED_OUT } from '../core/raw-mutex.js';
+import {
+  BACKENDS,
+  type Backend,
+  type MutexPolicy,
+  maySpin,
+  OWNER,
+  POLICIES,
+  RawMutex,
+  TIMED_OUT,
+} from '../core/raw-mutex.js';
 import { RECHECK_MS } from '../core/sleeping-tasks.js';
 import { spinToTake } from '../core/spin.js';
 import { PROFILES } from '../core/thread-table.js';
@@ -169,13 +178,8 @@ export class LockTable {
     return Atomics.compareExchange(words, at + index * LINE_WORDS, 0, environment.thread);
   }
 
-  /** A fair lock is queued for at once, and a profile must see each wait from its start. */
-  private get canSpin(): boolean {
-    return this.address >= 0 && this.handle.policy !== 'fair' && switches[SWITCH] === 0 && environment.spinRounds > 0;
-  }
-
   private lockSlowly(index: number, timeoutMs: number, holder: number): boolean {
-    const spins = timeoutMs > 0 && this.canSpin;
+    const spins = timeoutMs > 0 && maySpin(this.address, this.handle.policy);
     if (spins && spinToTake(this.address + index * LOCK_BYTES, SELF)) return this.finishLock(index, timeoutMs, 0);
     const crowdedMs = Math.min(this.site.threads.used * FIRST_RECHECK.msPerThread, FIRST_RECHECK.latestMs);
     const wait = new Wait(true, timeoutMs, Math.max(RECHECK_MS, crowdedMs));

@@ -17,6 +17,7 @@ import {
   type Backend,
   MUTEX_WORDS,
   type MutexPolicy,
+  maySpin,
   type OnDeadOwner,
   POLICIES,
   RawMutex,
@@ -175,9 +176,9 @@ export class Mutex extends Lock {
     return address >= 0 ? swap(address, 0, SELF) === 0 : this.raw.grab();
   }
 
-  /** @internal A fair lock is queued for at once, and a profile must see each wait from its start. */
+  /** @internal */
   override get canSpin(): boolean {
-    return this.#address >= 0 && this.raw.policy !== 'fair' && switches[SWITCH] === 0 && environment.spinRounds > 0;
+    return maySpin(this.#address, this.raw.policy);
   }
 
   /** @internal */
