@@ -238,6 +238,36 @@ test.each([
   expect(init).toHaveBeenCalled();
 });
 
+test.each([
+  ['ticks', (callback) => process.nextTick(callback)],
+  ['microtasks', (callback) => queueMicrotask(callback)],
+  ['timers', (callback) => clearTimeout(setTimeout(callback))],
+])('a loop that only asks for %s is not stopped inside an async hook', async (_, ask) => {
+  // Nearly all of the loop's time is spent in this hook.
+  const slow = createHook({ init: () => void JSON.stringify(new Array(1000).fill(0.5)) }).enable();
+  onTestFinished(() => slow.disable());
+  const scenario = () => {
+    for (;;) ask(() => {});
+  };
+  await expect(explore(scenario, { stallTimeoutMs: 20 })).rejects.toMatchObject({ code: 'ERR_SCENARIO_STALLED' });
+  const init = vi.fn();
+  const hook = createHook({ init }).enable();
+  await new Promise(setImmediate);
+  hook.disable();
+  expect(init).toHaveBeenCalled();
+});
+
+test("clearing a scenario's immediate after the search leaves the real ones working", async () => {
+  const source = `import { explore } from 'chestlock/explore';
+    let immediate;
+    await explore(() => void (immediate = setImmediate(() => {})));
+    await new Promise((resolve) => setTimeout(resolve));
+    clearImmediate(immediate);
+    setImmediate(() => console.log('fired'));
+    setTimeout(() => setTimeout(process.exit, 20), 20).unref();`;
+  expect((await runNode(source)).stdout).toBe('fired\n');
+});
+
 test('a chain of ticks that go round the stand-in and throw gives the first error', async () => {
   let count = 0;
   const tick = () => {

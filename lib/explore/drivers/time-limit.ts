@@ -36,9 +36,9 @@ export function isTimeout(thrown: unknown): boolean {
 }
 
 /**
- * Once the limit has passed, holds the work up at its next promise, tick or microtask until the timeout comes. Node
- * swallows a timeout that lands in its handling of a rejection, and one in an async hook keeps new hooks from working.
- * It returns the function that ends the watch.
+ * Once the limit has passed, holds the work up at its next promise, tick, microtask or timer until the timeout comes.
+ * Node swallows a timeout that lands in its handling of a rejection, and one in an async hook keeps new hooks from
+ * working. It returns the function that ends the watch.
  */
 function parkWhenLate(limitMs: number): () => void {
   const deadlineMs = realNow() + limitMs;
@@ -48,6 +48,7 @@ function parkWhenLate(limitMs: number): () => void {
   const park = (): void => {
     while (isLate);
   };
+  running.onCallbackRequest = park;
   running.onResource = () => {
     if (++resources % RESOURCES_PER_LOOK !== 0 || isLate || realNow() < deadlineMs) return;
     nextTick(park);
@@ -56,7 +57,7 @@ function parkWhenLate(limitMs: number): () => void {
     isLate = true;
   };
   return () => {
-    running.onResource = undefined;
+    running.onResource = running.onCallbackRequest = undefined;
     isLate = false;
     removeHook?.();
   };

@@ -27,7 +27,9 @@ export const running: {
   agent: Agent | undefined;
   /** Told of each async resource that is made, which an endless chain of promises or ticks can't avoid. */
   onResource: (() => void) | undefined;
-} = { agent: undefined, onResource: undefined };
+  /** Called as a tick, a microtask or a timer is asked for, outside Node's async hooks, so it is safe to stop there. */
+  onCallbackRequest: (() => void) | undefined;
+} = { agent: undefined, onResource: undefined, onCallbackRequest: undefined };
 
 /** Runs some code, from inside an agent's, with the real globals. */
 export function withoutAgent<T>(body: () => T): T {

@@ -1,7 +1,7 @@
 // The objects that `setTimeout`, `setInterval` and `setImmediate` return to an agent.
 import { AsyncResource } from 'node:async_hooks';
 import type { Task } from '../event-loop/task.js';
-import type { Agent } from './agent.js';
+import { type Agent, running } from './agent.js';
 
 export type Callback = (...rest: unknown[]) => void;
 
@@ -24,6 +24,7 @@ abstract class Handle extends AsyncResource {
       const error = new TypeError('The "callback" argument must be of type function');
       throw Object.assign(error, { code: 'ERR_INVALID_ARG_TYPE' });
     }
+    running.onCallbackRequest?.();
     this.loop = agent.loop;
     this.#callback = callback;
     this.#given = given;
@@ -63,6 +64,9 @@ abstract class Handle extends AsyncResource {
 }
 
 export class Immediate extends Handle {
+  /** Has the real `clearImmediate` ignore it. That would lower Node's count of immediates, which then stop running. */
+  readonly _destroyed = true;
+
   constructor(agent: Agent, callback: Callback, given: readonly unknown[]) {
     super(agent, callback, given);
     this.task = this.loop.add({ kind: 'immediate', keepsAlive: true, run: () => this.call() });

@@ -141,6 +141,7 @@ function catchUncaught(patches: Patches): void {
     ...given: unknown[]
   ): unknown => {
     if (typeof callback !== 'function') return real(callback);
+    running.onCallbackRequest?.();
     return real(() => {
       try {
         // Once the agent has been stopped from outside, its endless chain of callbacks must end.
