@@ -182,6 +182,29 @@ test.each([
     },
     ['a b closed'],
   ],
+  [
+    "a port's close event waits for the immediates of its round",
+    (log) => {
+      const { port1, port2 } = new MessageChannel();
+      port2.on('message', () => setImmediate(log('immediate'))).on('close', log('closed'));
+      port1.postMessage(1);
+      port1.close();
+    },
+    ['immediate closed'],
+  ],
+  [
+    'an immediate that keeps nothing alive runs if its round has begun',
+    (log) => {
+      setImmediate(() => setImmediate(log('next round')).unref());
+      setImmediate(log('same round')).unref();
+    },
+    ['same round'],
+  ],
+  [
+    'so does one that is set after I/O',
+    (log) => anyTime().then(() => void setImmediate(log('immediate')).unref()),
+    ['immediate'],
+  ],
 ])('%s', async (_, program, orders) => {
   expect(await ordersOf(program)).toEqual(orders);
 });

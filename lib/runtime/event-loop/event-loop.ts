@@ -38,7 +38,7 @@ export class EventLoop {
   /** Whether any task keeps the thread alive. */
   get isAlive(): boolean {
     for (const task of this.#others) if (task.keepsAlive) return true;
-    return !this.isEmpty && this.pending.some(({ keepsAlive }) => keepsAlive);
+    return !this.isEmpty && (this.#owesImmediate || this.pending.some(({ keepsAlive }) => keepsAlive));
   }
 
   /** Every task, whether or not it could run now. */
@@ -102,12 +102,15 @@ export class EventLoop {
     if (immediate && this.#phase === 'immediates' && immediate.id <= this.#phaseBegan) return [immediate];
     const tasks: Task[] =
       immediate && ![...this.#owed.values()].some(({ afterId }) => immediate.id > afterId) ? [immediate] : [];
-    for (const task of this.#others) if (task.isReady?.() ?? true) tasks.push(task);
+    // The loop comes to closed handles and round to the timers again only by way of the immediates.
+    const isBeforeImmediates = immediate !== undefined && this.#phase !== 'immediates';
+    for (const task of this.#others) {
+      if (!(isBeforeImmediates && task.kind === 'close') && (task.isReady?.() ?? true)) tasks.push(task);
+    }
     if (!this.#timers.isEmpty) {
       const isInThisPhase = ({ id }: Timer): boolean => this.#phase === 'timers' && id <= this.#phaseBegan;
       const timers = this.#timers.candidates((timer) => isInThisPhase(timer) && timer.delayMs === this.#lastDelayMs);
-      // The loop comes round to the timers again only by way of the immediates.
-      tasks.push(...(immediate && this.#phase !== 'immediates' ? timers.filter(isInThisPhase) : timers));
+      tasks.push(...(isBeforeImmediates ? timers.filter(isInThisPhase) : timers));
     }
     const isSorted = tasks.every((task, at) => at === 0 || (tasks[at - 1] as Task).id < task.id);
     return isSorted ? tasks : tasks.sort((a, b) => a.id - b.id);
@@ -133,6 +136,13 @@ export class EventLoop {
     this.#lastKind = task.kind;
     if (!task.stays) this.#others.delete(task);
     this.#timers.beginTask(this.#clock.nowMs);
+  }
+
+  /** Whether an immediate runs before Node next asks if the loop is alive, and so even if it is unref'd. */
+  get #owesImmediate(): boolean {
+    const [first] = this.#immediates;
+    if (!first) return false;
+    return this.#phase === 'poll' || (this.#phase === 'immediates' && first.id <= this.#phaseBegan);
   }
 
   /** Tasks all have the same fields in the same order: with spread copies, a search of one loop took twice as long. */
