@@ -12,6 +12,7 @@ import {
   type PortOperation,
   running,
   type Target,
+  type Task,
   type Value,
   type View,
   type WaitResult,
@@ -54,6 +55,9 @@ export class ScenarioThread extends ScenarioAgent implements AccessingThread {
   readonly #strangers = new WeakMap<ArrayBufferLike, number>();
   #madeBytes = 0;
   #hasFinished = false;
+  /** The task by which it ends, while that is on offer. */
+  #exit: Task | undefined;
+  #hasExited = false;
 
   constructor(execution: Execution, { thread, body, memory, mail, isInCaller = false }: ThreadSetup) {
     super(execution, thread, isInCaller ? 'the scenario' : `thread "${execution.names[thread]}"`, memory, mail);
@@ -79,7 +83,8 @@ export class ScenarioThread extends ScenarioAgent implements AccessingThread {
   runSchedule(): number {
     const { execution } = this;
     this.#madeBytes = 0;
-    this.#hasFinished = false;
+    this.#hasFinished = this.#hasExited = false;
+    this.#exit = undefined;
     this.#spinning.reset();
     this.#plain.endSpin();
     execution.run[Run.entered] = execution.read(Run.entered) | (1 << this.thread);
@@ -101,10 +106,8 @@ export class ScenarioThread extends ScenarioAgent implements AccessingThread {
     const { execution, thread, loop, hasWork } = this;
     this.#spinning.interrupt();
     this.#spinning.forget();
-    // As in a worker, timers that keep nothing alive don't fire unless the thread listens to something.
-    const ends =
-      !hasWork && (loop.isEmpty || loop.pending.every(({ kind }) => kind === 'timer' || kind === 'immediate'));
-    if (ends && !loop.isEmpty) execution.note(Seen.droppedTimer);
+    const ends = this.#prepareToEnd(hasWork);
+    if (ends && !loop.isEmpty && loop.pending.some(isTimer)) execution.note(Seen.droppedTimer);
     if (ends && !this.#isInCaller && !this.#closePorts()) return false;
     if (!hasWork && (!this.#hasFinished || ends)) {
       this.mark(Flag.finishes);
@@ -129,6 +132,35 @@ export class ScenarioThread extends ScenarioAgent implements AccessingThread {
     execution.set(thread, ThreadWord.hasTask, Number(hasTask));
     execution.set(thread, ThreadWord.status, hasWork ? Status.idle : Status.listening);
     return this.#awaitTurn(Op.task, NOWHERE, 0);
+  }
+
+  /**
+   * Tells whether the thread ends now. As in a worker, timers that keep nothing alive don't fire unless it listens to
+   * something. If that is only ports which are not ref'd, its end is one more task, which may beat their events.
+   */
+  #prepareToEnd(hasWork: boolean): boolean {
+    const { loop } = this;
+    const hasOnlyTimers = !hasWork && (loop.isEmpty || loop.pending.every(isTimer));
+    // The caller's thread outlives the scenario.
+    if (this.#isInCaller) return hasOnlyTimers;
+    const isHeld = hasWork || loop.refedPorts.size > 0;
+    if (!isHeld && (hasOnlyTimers || this.#hasExited)) return true;
+    if (!hasWork) for (const port of loop.refedPorts) port.awaitClose();
+    this.#offerExit(!isHeld && !loop.pending.some(({ kind }) => kind === 'notified'));
+    return false;
+  }
+
+  /** The task keeps its id while it is on offer, or fair turns would never come to it. */
+  #offerExit(isOffered: boolean): void {
+    if (isOffered) {
+      const run = (): void => {
+        this.#hasExited = true;
+      };
+      this.#exit ??= this.loop.add({ kind: 'exit', keepsAlive: false, run });
+    } else if (this.#exit) {
+      this.loop.remove(this.#exit);
+      this.#exit = undefined;
+    }
   }
 
   /** A worker's ports close as it ends. It returns false if the schedule is over first. */
@@ -386,6 +418,8 @@ export class ScenarioThread extends ScenarioAgent implements AccessingThread {
       this.annotate({ operand: String(operand), replacement: String(replacement), result: String(result) });
   }
 }
+
+const isTimer = ({ kind }: Task): boolean => kind === 'timer' || kind === 'immediate';
 
 const compare: NativeAccess = (view, index) => view[index] as Value;
 

@@ -103,5 +103,7 @@ export function describeTask(evidence: Evidence, kind: Task['kind'], label?: str
       return 'hears a notify';
     case 'timeout':
       return 'a wait ends by the clock';
+    case 'exit':
+      return 'nothing keeps it alive';
   }
 }

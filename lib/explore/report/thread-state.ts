@@ -47,7 +47,7 @@ function explainEventLoop(evidence: Evidence, thread: number): string {
 }
 
 function explainTask(evidence: Evidence, { kind, label, port, site }: TaskNote): string | undefined {
-  if (kind === 'notified' || kind === 'timeout' || kind === 'close') return undefined;
+  if (kind === 'notified' || kind === 'timeout' || kind === 'close' || kind === 'exit') return undefined;
   if (kind === 'message') return `listens to ${nameOfPort(evidence, port as number)}${atSite(site)}`;
   if (label?.startsWith('setInterval')) return `never clears the ${label}${atSite(site)}`;
   return `waits until ${describeTask(evidence, kind, label)}${atSite(site)}`;

@@ -11,6 +11,8 @@ type Phase = 'timers' | 'poll' | 'immediates';
 export class EventLoop {
   /** If set, it is called as each task is made, and the task keeps the result as its `origin`. */
   locate: (() => unknown) | undefined;
+  /** The ref'd ports, which keep a worker from ending until they close. */
+  readonly refedPorts = new Set<{ awaitClose(): void }>();
   readonly #clock: VirtualClock;
   readonly #timers = new TimerLists();
   readonly #immediates = new Set<Task>();
@@ -126,7 +128,7 @@ export class EventLoop {
     } else if (task.kind === 'immediate') {
       if (this.#phase !== 'immediates' || task.id > this.#phaseBegan) this.#enter('immediates');
       this.#immediates.delete(task);
-    } else if (task.kind === 'close' || task.kind === 'timeout') {
+    } else if (task.kind === 'close' || task.kind === 'timeout' || task.kind === 'exit') {
       // Handles close after the immediates, and V8's timeouts run beside Node's timers. So anything can come next.
       this.#phase = 'immediates';
       this.#phaseBegan = 0;

@@ -52,11 +52,11 @@ class MessagePort {
   }
 
   ref(): void {
-    stateOf(this).hasRef = true;
+    setRefed(stateOf(this), true);
   }
 
   unref(): void {
-    stateOf(this).hasRef = false;
+    setRefed(stateOf(this), false);
   }
 
   hasRef(): boolean {
@@ -226,10 +226,15 @@ function unsubscribe(port: object, matches: (subscription: Subscription) => bool
 
 /** As in Node, the first listener for messages starts a port, and removing the last one stops it. */
 function setListening(state: PortState, type: string, isListening: boolean): void {
-  if (type === 'close') state.end.setHearsClose(isListening);
+  if (type === 'close') state.end.setHasCloseListener(isListening);
   if (type !== 'message') return;
-  state.hasRef = isListening;
+  setRefed(state, isListening);
   state.end.setStarted(isListening);
+}
+
+function setRefed(state: PortState, isRefed: boolean): void {
+  state.hasRef = isRefed;
+  state.end.setRefed(isRefed);
 }
 
 function dispatch(port: object, fields: EventFields): boolean {

@@ -59,6 +59,7 @@ export class PortEnd {
   #isDelivering = false;
   #isTransferred = false;
   #hasEmittedClose = false;
+  #hasCloseListener = false;
 
   constructor(host: PortHost, port: number, events: PortEvents) {
     this.host = host;
@@ -98,16 +99,17 @@ export class PortEnd {
     this.#claim();
     const stamp = this.host.step('close', this.port);
     // A port that its own listener closes still hands over the messages that it has.
-    if (!this.#isDelivering) this.setStarted(false);
-    this.isDetached = true;
+    if (!this.#isDelivering) this.#stop();
+    this.#detach();
     this.host.closePort(this.port, stamp, this.#messages && 'delivering');
   }
 
   /** Lets go of the port, for whoever receives it. */
   transfer(): void {
     this.#claim();
-    this.setStarted(false);
-    this.isDetached = this.#isTransferred = true;
+    this.#stop();
+    this.#detach();
+    this.#isTransferred = true;
     this.#table.disown(this.port);
   }
 
@@ -125,7 +127,26 @@ export class PortEnd {
     });
   }
 
-  setHearsClose(hearsClose: boolean): void {
+  setRefed(isRefed: boolean): void {
+    if (!this.host.isActive) return;
+    const { refedPorts } = this.host.loop;
+    if (isRefed && !this.isDetached) {
+      this.#claim();
+      refedPorts.add(this);
+    } else if (!isRefed && refedPorts.delete(this) && !this.#hasCloseListener) this.#setHearsClose(false);
+  }
+
+  setHasCloseListener(hasListener: boolean): void {
+    this.#hasCloseListener = hasListener;
+    this.#setHearsClose(hasListener);
+  }
+
+  /** Makes a task of the port's closing even if nobody listens, since the thread may end after it. */
+  awaitClose(): void {
+    if (!this.#closing) this.#setHearsClose(true);
+  }
+
+  #setHearsClose(hearsClose: boolean): void {
     if (this.#hasEmittedClose || !this.host.isActive) return;
     if (!this.#isTransferred) {
       this.#claim();
@@ -137,14 +158,29 @@ export class PortEnd {
         (this.isDetached && !this.#messages) ||
         (this.#table.get(this.port, PortWord.closed) === 1 && this.#table.queued(this.port) === 0),
       run: () => {
-        this.setStarted(false);
-        this.setHearsClose(false);
+        this.#stop();
+        this.#setHearsClose(false);
         this.isDetached = this.#hasEmittedClose = true;
         if (this.#table.get(this.port, PortWord.closed) === 1)
           this.host.follow(this.#table.get(this.port, PortWord.closedBy));
         this.#events.onClose();
       },
     });
+    if (this.#closing) this.#closing.keepsAlive = this.isDetached;
+  }
+
+  #stop(): void {
+    this.setStarted(false);
+    this.setRefed(false);
+    // A port that its own listener closed was left with this task.
+    if (this.#messages) this.host.loop.remove(this.#messages);
+    this.#messages = undefined;
+  }
+
+  /** A thread always hears the `close` event of a port that it has let go of itself. */
+  #detach(): void {
+    this.isDetached = true;
+    if (this.#closing) this.#closing.keepsAlive = true;
   }
 
   /** Adds or removes a task. A port that only listens doesn't keep a schedule from ending. */

@@ -1,5 +1,5 @@
-/** What a task stands for. `timeout` is that of a `waitAsync` or of a lock. */
-export const TASK_KINDS = ['timer', 'immediate', 'message', 'close', 'anyTime', 'notified', 'timeout'] as const;
+/** What a task stands for. `timeout` is that of a `waitAsync` or of a lock, and `exit` is the thread's end. */
+export const TASK_KINDS = ['timer', 'immediate', 'message', 'close', 'anyTime', 'notified', 'timeout', 'exit'] as const;
 export type TaskKind = (typeof TASK_KINDS)[number];
 
 /** A callback that an event loop will run, followed by the microtasks that it queues. */

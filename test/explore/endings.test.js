@@ -1,0 +1,39 @@
+import { afterAll, expect, test } from 'vitest';
+import { reusableExplorer } from './checks/reusable-explorer.js';
+
+const explorer = reusableExplorer(new URL('./fixtures/endings.js', import.meta.url));
+afterAll(explorer.close);
+const explore = (data, options) => explorer.explore({ search: 'exhaustive', ...options, data });
+
+test.each([
+  'its port is closed by the other end',
+  'its listener closes its port',
+  'its listener unrefs its port',
+  'only a close listener is left',
+  'it has heard its own close',
+])('a thread ends when %s', async (data) => {
+  expect(await explore(data)).toMatchObject({ status: 'passed', complete: true });
+});
+
+test('fair turns come to the end of a thread that has a heartbeat', async () => {
+  const options = { search: 'portfolio', maxSchedules: 300, maxSteps: 200 };
+  expect((await explore('only a heartbeat and an unrefed port are left', options)).status).toBe('passed');
+});
+
+test('a thread finishes the work that it takes from an unrefed port', async () => {
+  expect(await explore('it takes work from an unrefed port')).toMatchObject({ status: 'passed', complete: true });
+});
+
+test.each([
+  ['its port is still open', 'deadlock', 'cy listens to results.port2'],
+  ['it refs a port', 'deadlock', 'cy listens to results.port2'],
+  ['it serves a port that it has unrefed', 'deadlock', 'ada listens to jobs.port1'],
+  ['it waits only for a close event', 'assertion', 'it was not done'],
+  ['an unrefed port can be heard', 'assertion', 'it was heard'],
+])('"%s" fails, and both its replay string and its steps repeat that', async (data, kind, text) => {
+  const { failure } = await explore(data);
+  expect(failure).toMatchObject({ kind, message: expect.stringContaining(text) });
+  expect((await explore(data, { replay: failure.replay })).failure).toEqual(failure);
+  const steps = failure.steps.map(({ entry, thread }) => entry ?? thread);
+  expect((await explore(data, { steps })).failure).toMatchObject({ kind, message: failure.message });
+});
