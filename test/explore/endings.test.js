@@ -37,3 +37,11 @@ test.each([
   const steps = failure.steps.map(({ entry, thread }) => entry ?? thread);
   expect((await explore(data, { steps })).failure).toMatchObject({ kind, message: failure.message });
 });
+
+test('check may read what a listening thread has sent, but is refused if it sends to one', async () => {
+  expect((await explore('check reads what a thread sent')).status).toBe('passed');
+  await expect(explore('check asks a thread')).rejects.toMatchObject({
+    code: 'ERR_NOT_MODELLED',
+    message: expect.stringMatching(/check sent a message to thread "ada" at .*endings\.js:\d+/),
+  });
+});

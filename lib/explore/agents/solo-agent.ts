@@ -3,6 +3,9 @@ import {
   addressesFor,
   type MemoryMap,
   type NativeAccess,
+  NOBODY,
+  type PortOperation,
+  PortWord,
   type Target,
   type Value,
   type View,
@@ -10,7 +13,7 @@ import {
 } from '../../runtime/internal.js';
 import type { Sleep } from '../../sync/internal.js';
 import { NOWHERE, PORTS } from '../execution/addresses.js';
-import { type Execution, Run } from '../execution/execution.js';
+import { type Execution, Run, Status, ThreadWord } from '../execution/execution.js';
 import { offerOf } from '../execution/tasks-on-offer.js';
 import { Field } from '../execution/trace.js';
 import { asyncSetup } from '../scenario/refusals.js';
@@ -112,7 +115,16 @@ export class SoloAgent extends ScenarioAgent {
   /** The threads have ended, so their ports are free to use. */
   override trespass(): void {}
 
-  override step(): number {
+  /** A thread that was left listening would answer on real Node, but runs no more here. */
+  override step(operation: PortOperation, port: number): number {
+    const { execution, portTable } = this;
+    const owner = portTable.get(port, PortWord.owner);
+    const isHeard = portTable.get(port, PortWord.started) === 1 && portTable.get(port, PortWord.closed) === 0;
+    const isThread = owner !== NOBODY && owner !== this.thread;
+    if (operation === 'post' && isHeard && isThread && execution.get(owner, ThreadWord.status) === Status.listening) {
+      const advice = 'no thread runs during check, so ask from a thread, or keep the answer in shared memory';
+      this.refuseUnmodelled(`sent a message to thread "${execution.names[owner]}"`, advice);
+    }
     return NOWHERE;
   }
 
