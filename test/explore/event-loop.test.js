@@ -245,6 +245,17 @@ test("a port's listener gets a MessageEvent, in the context in which the port wa
   expect(await ordersOf((log) => storage.run('mine', hear, log))).toEqual(['mine true']);
 });
 
+test('a pass says if a close listener was added so late that it could have missed the event', async () => {
+  const hearsClose = (isLate) => async () => {
+    const { port1, port2 } = new MessageChannel();
+    port1.close();
+    if (isLate) await anyTime();
+    await new Promise((resolve) => port2.once('close', resolve));
+  };
+  expect((await explore(hearsClose(false))).assumptions).toEqual([]);
+  expect((await explore(hearsClose(true))).assumptions).toEqual([expect.stringContaining('close event')]);
+});
+
 test('a long run of stamped tasks takes little time', () =>
   assertScenario(
     async () => {

@@ -235,6 +235,10 @@ export abstract class ScenarioAgent implements Agent, Interceptor {
     if (state === 'carried' || hasCarried) this.mark(Flag.closesCarried);
   }
 
+  listensForClose(): void {
+    if (this.loop.hasBegunTasks) this.execution.note(Seen.lateCloseListener);
+  }
+
   fetch(port: number, index: number): Message {
     const message = this.mail.fetch(port, index);
     this.follow(message.stamp);

@@ -75,6 +75,7 @@ export const enum Seen {
   moduleTimer = 128,
   /** A thread listened for the `close` of a port that no thread was seen to use. */
   strayPort = 256,
+  lateCloseListener = 512,
 }
 
 export const enum Verdict {

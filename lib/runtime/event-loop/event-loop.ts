@@ -43,6 +43,10 @@ export class EventLoop {
     return !this.isEmpty && (this.#owesImmediate || this.pending.some(({ keepsAlive }) => keepsAlive));
   }
 
+  get hasBegunTasks(): boolean {
+    return this.#lastKind !== undefined;
+  }
+
   /** Every task, whether or not it could run now. */
   get pending(): Task[] {
     return [...this.#timers, ...this.#immediates, ...this.#others];

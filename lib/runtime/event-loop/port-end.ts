@@ -35,6 +35,8 @@ export interface PortHost {
   closePort(port: number, stamp: number, state?: 'carried' | 'delivering'): void;
   /** Called when the thread hears of the operation with this stamp. */
   follow(stamp: number): void;
+  /** Called when a port gets its first `close` listener. Node may have emitted the event already, but here it waits. */
+  listensForClose(): void;
   /** Called when another thread's event loop has gained a task. */
   wake(thread: number): void;
   /** Called when the thread uses a port that is another's. */
@@ -137,6 +139,7 @@ export class PortEnd {
   }
 
   setHasCloseListener(hasListener: boolean): void {
+    if (hasListener && this.host.isActive) this.host.listensForClose();
     this.#hasCloseListener = hasListener;
     this.#setHearsClose(hasListener);
   }
