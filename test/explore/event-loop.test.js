@@ -193,6 +193,15 @@ test.each([
     ['immediate closed'],
   ],
   [
+    'a waitAsync does not time out between I/O and its immediate',
+    async (log) => {
+      Atomics.waitAsync(cells(), 0, 0, 5).value.then(log('timeout'));
+      await anyTime().then(log('io'));
+      setImmediate(log('immediate'));
+    },
+    ['io immediate timeout', 'timeout io immediate'],
+  ],
+  [
     'an immediate that keeps nothing alive runs if its round has begun',
     (log) => {
       setImmediate(() => setImmediate(log('next round')).unref());

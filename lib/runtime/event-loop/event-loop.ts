@@ -111,7 +111,8 @@ export class EventLoop {
     // The loop comes to closed handles and round to the timers again only by way of the immediates.
     const isBeforeImmediates = immediate !== undefined && this.#phase !== 'immediates';
     for (const task of this.#others) {
-      if (!(isBeforeImmediates && task.kind === 'close') && (task.isReady?.() ?? true)) tasks.push(task);
+      const isOutOfPhase = task.kind === 'close' || (task.kind === 'timeout' && this.#phase === 'poll');
+      if (!(isBeforeImmediates && isOutOfPhase) && (task.isReady?.() ?? true)) tasks.push(task);
     }
     if (!this.#timers.isEmpty) {
       const isInThisPhase = ({ id }: Timer): boolean => this.#phase === 'timers' && id <= this.#phaseBegan;
