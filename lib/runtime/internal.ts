@@ -11,6 +11,7 @@ export { MAX_PORTS, PortTable, PortWord, peerOf } from './event-loop/port-table.
 export { TASK_KINDS, type Task } from './event-loop/task.js';
 export { type Agent, running, withoutAgent } from './globals/agent.js';
 export { isAccessByNode } from './globals/callers.js';
+export { refuseExitHandlers } from './globals/outside-world.js';
 export type { Patches } from './globals/patches.js';
 export { replaceGlobals } from './globals/replace-globals.js';
 export { HandOver } from './hand-over.js';

@@ -45,3 +45,19 @@ test('check may read what a listening thread has sent, but is refused if it send
     message: expect.stringMatching(/check sent a message to thread "ada" at .*endings\.js:\d+/),
   });
 });
+
+test('a thread is refused an exit handler, which would never run, but no other listener of process', async () => {
+  await expect(explore('it adds an exit handler')).rejects.toMatchObject({
+    code: 'ERR_NOT_MODELLED',
+    message: expect.stringMatching(/"ada" listened for the process's "exit" event at .*endings\.js:\d+/),
+  });
+  expect((await explore('it listens for warnings')).status).toBe('passed');
+});
+
+test.each([
+  ['it listens late for a close', 'close event does not come before'],
+  ['it listens with an unrefed immediate', "An unref'd immediate runs"],
+])('a pass says that Node could lose an event when %s', async (data, text) => {
+  expect((await explore(data)).assumptions.join()).toContain(text);
+  expect((await explore('its port is closed by the other end')).assumptions.join()).not.toContain(text);
+});

@@ -12,7 +12,6 @@ import {
   type PortOperation,
   running,
   type Target,
-  type Task,
   type Value,
   type View,
   type WaitResult,
@@ -29,6 +28,7 @@ import type { Mail } from './mail.js';
 import { type AccessingThread, PlainAccesses } from './plain-accesses.js';
 import { ScenarioAgent, UNWIND, type WaitNote } from './scenario-agent.js';
 import { Spinning } from './spinning.js';
+import { hasOnlyTimers, hasTimers, ThreadEnd } from './thread-end.js';
 import { blankNotes, noteAnswer, type ThreadNotes } from './thread-notes.js';
 
 /** Where memory that isn't the scenario's appears to be. It is far enough down for every index to stay below 0. */
@@ -51,13 +51,11 @@ export class ScenarioThread extends ScenarioAgent implements AccessingThread {
   readonly #isInCaller: boolean;
   readonly #spinning: Spinning;
   readonly #plain: PlainAccesses;
+  readonly #end = new ThreadEnd();
   /** What `locate` gave for each buffer that isn't the scenario's. */
   readonly #strangers = new WeakMap<ArrayBufferLike, number>();
   #madeBytes = 0;
   #hasFinished = false;
-  /** The task by which it ends, while that is on offer. */
-  #exit: Task | undefined;
-  #hasExited = false;
 
   constructor(execution: Execution, { thread, body, memory, mail, isInCaller = false }: ThreadSetup) {
     super(execution, thread, isInCaller ? 'the scenario' : `thread "${execution.names[thread]}"`, memory, mail);
@@ -83,8 +81,8 @@ export class ScenarioThread extends ScenarioAgent implements AccessingThread {
   runSchedule(): number {
     const { execution } = this;
     this.#madeBytes = 0;
-    this.#hasFinished = this.#hasExited = false;
-    this.#exit = undefined;
+    this.#hasFinished = false;
+    this.#end.reset();
     this.#spinning.reset();
     this.#plain.endSpin();
     execution.run[Run.entered] = execution.read(Run.entered) | (1 << this.thread);
@@ -106,8 +104,9 @@ export class ScenarioThread extends ScenarioAgent implements AccessingThread {
     const { execution, thread, loop, hasWork } = this;
     this.#spinning.interrupt();
     this.#spinning.forget();
-    const ends = this.#prepareToEnd(hasWork);
-    if (ends && !loop.isEmpty && loop.pending.some(isTimer)) execution.note(Seen.droppedTimer);
+    // The caller's thread outlives the scenario.
+    const ends = this.#isInCaller ? !hasWork && hasOnlyTimers(loop) : this.#end.prepare(loop, hasWork);
+    if (ends && hasTimers(loop)) execution.note(Seen.droppedTimer);
     if (ends && !this.#isInCaller && !this.#closePorts()) return false;
     if (!hasWork && (!this.#hasFinished || ends)) {
       this.mark(Flag.finishes);
@@ -123,6 +122,7 @@ export class ScenarioThread extends ScenarioAgent implements AccessingThread {
     let soonestMs = Number.POSITIVE_INFINITY;
     let recheckMs = Number.POSITIVE_INFINITY;
     for (const task of loop.enabled()) {
+      if (!hasWork && task.kind === 'immediate') execution.note(Seen.idleImmediate);
       hasTask ||= task.dueMs === undefined;
       soonestMs = Math.min(soonestMs, task.dueMs ?? soonestMs);
       recheckMs = Math.min(recheckMs, task.recheckMs ?? recheckMs);
@@ -132,35 +132,6 @@ export class ScenarioThread extends ScenarioAgent implements AccessingThread {
     execution.set(thread, ThreadWord.hasTask, Number(hasTask));
     execution.set(thread, ThreadWord.status, hasWork ? Status.idle : Status.listening);
     return this.#awaitTurn(Op.task, NOWHERE, 0);
-  }
-
-  /**
-   * Tells whether the thread ends now. As in a worker, timers that keep nothing alive don't fire unless it listens to
-   * something. If that is only ports which are not ref'd, its end is one more task, which may beat their events.
-   */
-  #prepareToEnd(hasWork: boolean): boolean {
-    const { loop } = this;
-    const hasOnlyTimers = !hasWork && (loop.isEmpty || loop.pending.every(isTimer));
-    // The caller's thread outlives the scenario.
-    if (this.#isInCaller) return hasOnlyTimers;
-    const isHeld = hasWork || loop.refedPorts.size > 0;
-    if (!isHeld && (hasOnlyTimers || this.#hasExited)) return true;
-    if (!hasWork) for (const port of loop.refedPorts) port.awaitClose();
-    this.#offerExit(!isHeld && !loop.pending.some(({ kind }) => kind === 'notified'));
-    return false;
-  }
-
-  /** The task keeps its id while it is on offer, or fair turns would never come to it. */
-  #offerExit(isOffered: boolean): void {
-    if (isOffered) {
-      const run = (): void => {
-        this.#hasExited = true;
-      };
-      this.#exit ??= this.loop.add({ kind: 'exit', keepsAlive: false, run });
-    } else if (this.#exit) {
-      this.loop.remove(this.#exit);
-      this.#exit = undefined;
-    }
   }
 
   /** A worker's ports close as it ends. It returns false if the schedule is over first. */
@@ -418,8 +389,6 @@ export class ScenarioThread extends ScenarioAgent implements AccessingThread {
       this.annotate({ operand: String(operand), replacement: String(replacement), result: String(result) });
   }
 }
-
-const isTimer = ({ kind }: Task): boolean => kind === 'timer' || kind === 'immediate';
 
 const compare: NativeAccess = (view, index) => view[index] as Value;
 

@@ -76,6 +76,8 @@ export const enum Seen {
   /** A thread listened for the `close` of a port that no thread was seen to use. */
   strayPort = 256,
   lateCloseListener = 512,
+  /** An unref'd immediate was all that a listening thread had to do. */
+  idleImmediate = 1024,
 }
 
 export const enum Verdict {

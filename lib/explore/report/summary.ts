@@ -48,6 +48,7 @@ export function assumptionsOf(execution: Execution): string[] {
     [saw(Seen.moduleTimer), MODULE_TIMER],
     [saw(Seen.strayPort), 'A port of the state that no thread uses never closes.'],
     [saw(Seen.lateCloseListener), "A port's close event does not come before the task that adds its listener."],
+    [saw(Seen.idleImmediate), "An unref'd immediate runs in a thread that only listens, with no event to wake it."],
     [saw(Seen.entropy), "The random values of node:crypto don't matter."],
     [saw(Seen.random), "Math.random() gave packages one fixed sequence, and its values don't matter."],
     [allowRaces, 'Racing accesses take effect in one order that all threads see, which hardware does not promise.'],

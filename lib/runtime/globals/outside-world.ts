@@ -18,6 +18,8 @@ const THREAD_ADVICE =
 const SEND_ADVICE = 'vitest does that for the first import() of a file, so import it before the search';
 const TIMER_ADVICE =
   'a module kept the real function from before the search: mock that module, or explore a scenario module, whose imports load under the virtual timers';
+const EXIT_ADVICE =
+  "it would never come: run that code at the end of the thread's function, or if it doesn't matter, have the listener added as the module loads";
 
 /** The async resources that the model has. */
 const MODELLED = new Set(['PROMISE', 'TickObject', 'Microtask']);
@@ -91,6 +93,17 @@ export function refuseOutsideWorld(patches: Patches): void {
 
   const hook = createHook({ init: noticeResource }).enable();
   patches.onRestore(() => hook.disable());
+}
+
+/** For a worker that runs a scenario's thread, and lives on when that has ended. */
+export function refuseExitHandlers(patches: Patches): void {
+  for (const key of ['on', 'once', 'addListener', 'prependListener', 'prependOnceListener']) {
+    patches.method(process, key, (agent, call, ...rest: unknown[]) => {
+      const [event] = rest;
+      if ((event !== 'exit' && event !== 'beforeExit') || agent.isAlone || isCalledByNode()) return call(...rest);
+      return agent.refuseUnmodelled(`listened for the process's "${event}" event`, EXIT_ADVICE);
+    });
+  }
 }
 
 /** A hook must not throw, so the code goes on until its next operation. */
