@@ -191,3 +191,42 @@ test('a list of exits is still one cell', async () => {
   const world = await load({ 'Rooms.txt': '# Columns: name, exits¶Hall¶N:2,S:0¶Den¶N:0,S:1' });
   expect([sketch(world), world.warnings]).toEqual([['1|Hall||NORTH 2', '2|Den||SOUTH 1'], []]);
 });
+
+test.each(['\t', ';', '; ', '|', '~'])('commas in a cell do not split rows that %j splits', async (sign) => {
+  const files = {
+    'Rooms.txt': '# Columns: skip, skip, east, name¶1,2→1,2,3→2→Hall¶3,4→1,2,3→1→Den',
+    'Items.txt': '# Columns: skip, name, room, skip¶1,2,3,4→Lamp→2→x¶5,6,7,8→Rope→1→y',
+    'Puzzles.txt': '# Columns: room, question, answer, skip¶1→What falls?→rain→1,2,3,4',
+    'Exits.txt': '# Columns: skip, up¶1,2→2¶3,4→0',
+  };
+  for (const name in files) files[name] = files[name].replaceAll('→', sign);
+  const world = await load(files, { strict: true });
+  expect(sketch(world)).toEqual(['1|Hall||EAST 2,UP 2', '2|Den||EAST 1']);
+  expect(world.items.map(({ name, place }) => `${name} ${place}`)).toEqual(['Lamp 2', 'Rope 1']);
+  expect(world.puzzles).toMatchObject([{ place: '1', description: 'What falls?', answers: ['rain'] }]);
+});
+
+test.each([
+  ['semicolons in a skipped cell of rows that commas split', '# Columns: skip, name, room¶a;b;c,Lamp,2'],
+  ['a header in another comment', '# Format: skip, name, room¶1,2,3\tLamp\t2'],
+  ['a header in another comment, and a delimiter after each row', '# Format: skip, name, room¶1,2,3;Lamp;2;'],
+  ['a header that is no comment', 'skip, name, room¶1,2,3;Lamp;2'],
+  ['a header row of less usual headings', 'name,skip,place¶Lamp,x,2'],
+])('an item is read rightly with %s', async (_, text) => {
+  const { items, warnings } = await withRooms('Items.txt', text);
+  expect([items, warnings]).toEqual([[{ id: '1', name: 'Lamp', place: '2' }], []]);
+});
+
+test('a row with a cell too many is reported, though its commas would fit the header', async () => {
+  const world = await withRooms('Items.txt', '# Columns: name, room, skip¶Lamp\t2\t1,2,3\tx');
+  expect(world.items).toEqual([{ id: '1', name: 'Lamp', place: '2' }]);
+  expect(warningsOf(world)).toContain('Items.txt:2: this row has 4 cells, and the header has 3');
+});
+
+test('where two delimiters fit alike a warning says so, and quotes settle it', async () => {
+  const doubtful = await withRooms('Items.txt', '# Columns: name, text¶Lamp, Hot; bright.');
+  expect(warningsOf(doubtful)[0]).toMatch(/^Items.txt:2: the rows are split at ";", but "," fits as well; put quotes/);
+  const settled = await withRooms('Items.txt', '# Columns: name, text¶Lamp, "Hot; bright."');
+  expect(settled.items).toEqual([{ id: '1', name: 'Lamp', description: 'Hot; bright.' }]);
+  expect(warningsOf(settled).join()).not.toContain('fits as well');
+});

@@ -1,9 +1,11 @@
+import { describeValue } from '../../../errors.js';
 import { type CsvRow, readCsv, splitLines } from '../../../text/index.js';
 import { isDirection } from '../directions.js';
 import { parseExitList } from '../exit-line.js';
 import { badFile, type Line, type Note, type SourceFile } from '../source-file.js';
 import { isCode, isComment, isNumber, isRule } from '../tokens.js';
-import { endsSentence, filledWidth, headingKey, MAX_COLUMNS, type Row, type Table } from './table.js';
+import { headedOrder } from './exit-columns.js';
+import { endsSentence, filledWidth, headingKey, isSkipped, MAX_COLUMNS, type Row, type Table } from './table.js';
 
 /** Those that prose is least likely to hold come first. */
 export const DELIMITERS = ['~', '|', '\t', ';', ','];
@@ -30,8 +32,8 @@ export interface Header extends Row {
 }
 
 /** Reads a file with one record on each line. Gives `undefined` if it has another layout. */
-export function splitDelimited(source: SourceFile, binding?: Header, fallback?: string): Table | undefined {
-  const delimiter = findDelimiter(source, binding) ?? fallback;
+export function splitDelimited(source: SourceFile, given?: Header, fallback?: string): Table | undefined {
+  const [delimiter = fallback, rival] = findDelimiters(source, given);
   if (delimiter === undefined) return undefined;
   const rows: Row[] = [];
   const notes: Note[] = [];
@@ -50,46 +52,70 @@ export function splitDelimited(source: SourceFile, binding?: Header, fallback?: 
     else if (cells.length > MAX_COLUMNS) throw badFile(at, `this row has more than ${MAX_COLUMNS} columns`);
     else rows.push({ at, cells });
   }
-  const header = isHeader(rows, binding) ? rows.shift() : commentedHeader;
-  return rows.length === 0 || notes.length > MAX_TITLE_LINES ? undefined : { header, rows, notes, delimiter };
+  const header = isHeader(rows, given) ? rows.shift() : commentedHeader;
+  if (rows[0] === undefined || notes.length > MAX_TITLE_LINES) return undefined;
+  if (rival !== undefined) {
+    const doubt = `the rows are split at ${describeValue(delimiter)}, but ${describeValue(rival)} fits as well`;
+    notes.push({ at: rows[0].at, cause: `${doubt}; put quotes around each cell that holds either` });
+  }
+  return { header, rows, notes, delimiter };
 }
 
-const sampleOf = ({ texts }: SourceFile): string[] =>
-  texts.slice(0, SAMPLE_LINES).filter((text) => !isComment(text) && !isRule(text));
+const sampleOf = ({ texts }: SourceFile, header?: Header): string[] =>
+  texts.slice(0, SAMPLE_LINES).filter((text) => !isComment(text) && !isRule(text) && text !== header?.at.text);
 
-/** Whether a line has a cell for each heading, and after those only empty ones. What is in quotes is one cell. */
+/** A line's cells. What is in quotes is one cell. */
+const cellsOf = (text: string, delimiter: string): string[] => splitAt(delimiter, text.replace(/"[^"]*"/g, '""'));
+
+/** Whether a line has a cell for each heading, and after those only empty ones. */
 function fitsHeader(text: string, delimiter: string, { cells: { length } }: Header): boolean {
-  const cells = splitAt(delimiter, text.replace(/"[^"]*"/g, '""'));
+  const cells = cellsOf(text, delimiter);
   return cells.length >= length && !cells.slice(length).some(Boolean);
 }
 
-/** The likeliest delimiter, unless another gives more lines a cell for each heading of the `binding` header. */
-function findDelimiter(source: SourceFile, binding?: Header): string | undefined {
-  const sample = sampleOf(source);
+/**
+ * The likeliest delimiter or, under a header, all that are best. To count cells isn't enough, as the commas of
+ * `Lamp;1,2,3` may give the right number by chance. The wrong delimiter then shows by what it leaves in one cell, here
+ * `Lamp;1`, or by a number for a name. Only a list or a skipped cell may look like several, and even those hold no tab.
+ */
+function findDelimiters(source: SourceFile, header?: Header): string[] {
+  const sample = sampleOf(source, header);
   const shareOf = (test: (text: string) => boolean): number => sample.filter(test).length / sample.length;
-  const likeliest =
-    DELIMITERS.find((delimiter) => shareOf((text) => AFTER_ID.exec(text)?.[1] === delimiter) >= 0.5) ??
-    DELIMITERS.find((delimiter) => shareOf((text) => text.includes(delimiter)) > MIN_SHARE_OF_LINES);
-  if (binding === undefined) return likeliest;
-  const fit = (delimiter: string): number => shareOf((text) => fitsHeader(text, delimiter, binding));
-  if (!DELIMITERS.includes(binding.separator) && fit(binding.separator) > MIN_SHARE_OF_LINES) return binding.separator;
-  const toBeat = Math.max(MIN_SHARE_OF_LINES, likeliest ? fit(likeliest) : 0);
-  return DELIMITERS.find((delimiter) => fit(delimiter) > toBeat) ?? likeliest;
+  const common = DELIMITERS.filter((delimiter) => shareOf((text) => text.includes(delimiter)) > MIN_SHARE_OF_LINES);
+  const afterId = DELIMITERS.filter((delimiter) => shareOf((text) => AFTER_ID.exec(text)?.[1] === delimiter) >= 0.5);
+  const likeliest = [...afterId, ...common].slice(0, 1);
+  if (header === undefined) return likeliest;
+  const fit = (delimiter: string): number => shareOf((text) => fitsHeader(text, delimiter, header));
+  const fits = (delimiter: string): boolean => fit(delimiter) > MIN_SHARE_OF_LINES;
+  if (header.separator !== ',' && fits(header.separator)) return [header.separator];
+  const mayBeList = header.cells.map((cell) => isSkipped(cell) || headedOrder(cell) || /exits|items/i.test(cell));
+  const isOneCell = (cell: string, index: number): boolean =>
+    isNumber(cell)
+      ? !/name|text/i.test(header.cells[index] ?? '')
+      : !isSplit(cell, mayBeList[index] ? ['\t'] : DELIMITERS);
+  const candidates = [...new Set([...likeliest, ...DELIMITERS.filter(fits), ...common])];
+  const scores = candidates.map((each) => fit(each) + shareOf((text) => cellsOf(text, each).every(isOneCell)));
+  return candidates.filter((_, index) => scores[index] === Math.max(...scores));
+}
+
+/** Whether one of `delimiters` splits a text as prose would not: with no blank after it, or next to a number. */
+function isSplit(text: string, delimiters: readonly string[]): boolean {
+  return delimiters.some((delimiter) => {
+    const cells = cellsOf(text.replace(/\d,\d{3}\b/g, '""'), delimiter);
+    const couldBeProse = delimiter === ' ' || (',;'.includes(delimiter) && text.includes(`${delimiter} `));
+    return cells.length > 1 && (!couldBeProse || cells.some(isNumber));
+  });
 }
 
 /** Whether a line is surely several cells, as `Lamp|Bright` and `Lamp, 2` are, and not prose or a list of exits. */
 export function isPlainRow(text: string, delimiters = DELIMITERS): boolean {
-  const isSplit = delimiters.some((delimiter) => {
-    const cells = splitAt(delimiter, text.replace(/"[^"]*"|\d,\d{3}\b/g, '""'));
-    const couldBeProse = delimiter === ' ' || (',;'.includes(delimiter) && text.includes(`${delimiter} `));
-    return cells.length > 1 && (!couldBeProse || cells.some(isNumber));
-  });
-  return isSplit && /\p{L}/u.test(text) && !parseExitList(text, () => true)?.some(({ verb }) => isDirection(verb));
+  const isExitList = parseExitList(text, () => true)?.some(({ verb }) => isDirection(verb));
+  return isSplit(text, delimiters) && /\p{L}/u.test(text) && !isExitList;
 }
 
 /** The delimiter at which half the lines that aren't numbers are plainly rows under `header`, however short the rest. */
 export function delimiterOfRows(source: SourceFile, header: Header): string | undefined {
-  const texts = sampleOf(source).filter((text) => !isNumber(text) && text !== header.at.text);
+  const texts = sampleOf(source, header).filter((text) => !isNumber(text));
   return [...DELIMITERS, header.separator].find((delimiter) => {
     const rows = texts.filter((text) => fitsHeader(text, delimiter, header) && isPlainRow(text, [delimiter]));
     return rows.length > 0 && rows.length >= texts.length / 2;
@@ -104,9 +130,10 @@ function namesColumns(cells: readonly string[]): boolean {
 }
 
 /** Headings that we don't know still make a header if they have no digits and stand over rows that start with an id. */
-function isHeader([first, second]: readonly Row[], binding?: Header): boolean {
+function isHeader([first, second]: readonly Row[], given?: Header): boolean {
+  if (given && first?.at.line === given.at.line) return true;
   const cells = first?.cells ?? [];
-  const startsWithId = !binding || /id$|number$/.test(headingKey(binding.cells[0] ?? ''));
+  const startsWithId = !given?.isBinding || /id$|number$/.test(headingKey(given.cells[0] ?? ''));
   return namesColumns(cells) || (startsWithId && isCode(second?.cells[0] ?? '') && !/\d/.test(cells.join()));
 }
 

@@ -37,22 +37,23 @@ export function splitTable(source: SourceFile, headings: Headings, guess?: () =>
   const header = findHeader(source, headings);
   const isBinding = header?.isBinding;
   const delimiter = header && delimiterOfRows(source, header);
-  const table = splitDelimited(source, isBinding ? header : undefined, delimiter) ?? guess?.();
+  const table = splitDelimited(source, header, delimiter) ?? guess?.();
   if (header === undefined || (table?.header && !isBinding)) return table && rejoinProse(table, source);
   // Prose can hold enough commas to look like rows, but then some line is a lone number.
   const mayBeStacked = !delimiter && (!table?.delimiter || source.texts.some(isNumber));
   const rows = mayBeStacked && stackedRows(source, header, headings);
   if (rows) return { header, isBinding, rows, notes: [] };
   if (!table?.delimiter) return table;
-  const fits = isBinding || header.cells.length === table.rows[0]?.cells.length;
-  const notes = table.notes.filter(({ at }) => at.line !== header.at.line);
-  const headed = rejoinProse(fits ? { ...table, header, isBinding, notes } : table, source);
-  // Labelled exits may take any number of cells at the end of a row.
   const width = header.cells.length;
-  for (const row of isBinding && !/^exits?$/i.test(header.cells.at(-1) ?? '') ? table.rows : []) {
-    if (row.cells.length < width || filledWidth(row) > width)
-      notes.push({ at: row.at, cause: `this row has ${row.cells.length} cells, and the header has ${width}` });
-  }
+  const misfits = (row: Row): boolean => row.cells.length < width || filledWidth(row) > width;
+  const notes = table.notes.filter(({ at }) => at.line !== header.at.line);
+  const isFollowed = isBinding || !misfits(table.rows[0] as Row);
+  const headed = rejoinProse(isFollowed ? { ...table, header, isBinding, notes } : table, source);
+  // Labelled exits may take any number of cells at the end of a row.
+  for (const { at, cells } of isBinding && !/^exits?$/i.test(header.cells.at(-1) ?? '')
+    ? table.rows.filter(misfits)
+    : [])
+    notes.push({ at, cause: `this row has ${cells.length} cells, and the header has ${width}` });
   return headed;
 }
 
