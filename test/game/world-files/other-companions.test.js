@@ -107,3 +107,15 @@ test('a bad synonym costs only its line', async () => {
   expect(world.synonyms).toEqual({ GRAB: 'TAKE', __PROTO__: 'LOOK' });
   expect(world.warnings.map(({ line }) => line)).toEqual([2, 3]);
 });
+
+test('a title above items with one cell on each line gets a warning', async () => {
+  const items = 'Lamp¶It is bright.¶1¶--¶Rope¶It is long.¶2';
+  const warning = "Items.txt:1: this line is read as an item's name; if it is a title, put # before it";
+  expect(warningsOf(await withRooms('Items.txt', `My items¶${items}`))).toContain(warning);
+  expect(warningsOf(await withRooms('Items.txt', items.replace('¶1', '¶And hot.¶1')))).not.toContain(warning);
+});
+
+test("a spreadsheet's quotes are no part of a synonym", async () => {
+  const world = await withRooms('Synonyms.txt', '"GRAB=TAKE"¶"L","LOOK"');
+  expect([world.synonyms, world.warnings]).toEqual([{ GRAB: 'TAKE', L: 'LOOK' }, []]);
+});

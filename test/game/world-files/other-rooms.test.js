@@ -196,3 +196,14 @@ test('one heading may stand over four columns of exits', async () => {
   const world = await load({ 'Rooms.txt': 'id,N E S W,name¶1,2,0,0,0,Hall¶2,0,0,1,0,Den' }, { strict: true });
   expect(sketch(world)).toEqual(['1|Hall||NORTH 2', '2|Den||SOUTH 1']);
 });
+
+test.each(['```txt', 'sep=,'])('%s is not a place of an Oslo list', async (line) => {
+  const world = await load({ ...OSLO, 'steder.txt': `${line}¶${OSLO['steder.txt']}` });
+  expect(world).toEqual(await load(OSLO));
+  expect(warningsOf(world)).toEqual(['steder.txt:1: this line is not a place; it is left out']);
+});
+
+test('an exit that a comma after it turns into text gets a warning', async () => {
+  const world = await load({ 'Rooms.txt': '1¶Hall¶NORTH 2¶2¶Den¶Snug.¶CLIMB 1,' });
+  expect(warningsOf(world)[0]).toContain('Rooms.txt:7: "CLIMB 1," is read as text');
+});

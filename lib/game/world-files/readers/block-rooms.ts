@@ -119,7 +119,7 @@ function addRoom(block: Block, draft: Draft): void {
 
 /** With no rule, only a direction ends the text, so an exit with another verb that comes first is read as text. */
 function warnOfExitInText(last: Line | undefined, draft: Draft): void {
-  if (last === undefined || !/^\p{L}+:?\s+\d+(?:\/.*)?$/u.test(last.text)) return;
+  if (last === undefined || !/^\p{L}+:?\s+\d+(?:\/.*|[,;]+)?$/u.test(last.text)) return;
   draft.warn(last, `${describeValue(last.text)} is read as text; if it is an exit, put a ruled line before it`);
 }
 

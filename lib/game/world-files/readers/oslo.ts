@@ -3,13 +3,17 @@ import type { Draft } from '../draft.js';
 import { STREAMS } from '../generate/generate-world.js';
 import { type SourceFile, unexpected } from '../source-file.js';
 
+/** A code fence, or the line that tells Excel the delimiter. */
+const WRAPPING = /^(?:```\w*|sep=.?)$/;
+
 /** Whether a rooms file is a list of places. Any text is one, so only its name can tell. */
 export const isOsloFile = (path: string): boolean => /steder[^/\\]*$/i.test(path);
 
 /** `steder.txt`. The line is all that is known of a place, so it is its name. */
 export function osloPlaces(source: SourceFile, draft: Draft): boolean {
   for (const line of source.lines()) {
-    draft.addPlace({ id: String(draft.places.length + 1), name: line.text }, line);
+    if (WRAPPING.test(line.text)) draft.warn(line, 'this line is not a place; it is left out');
+    else draft.addPlace({ id: String(draft.places.length + 1), name: line.text }, line);
   }
   return draft.places.length > 0;
 }

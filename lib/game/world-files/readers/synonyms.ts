@@ -11,7 +11,9 @@ const PAIR = new RegExp(
 /** `A=B` or `A B` on each line. */
 export function synonyms(source: SourceFile, draft: Draft): boolean {
   for (const line of source.lines()) {
-    const [, from = '', joined, spaced = ''] = PAIR.exec(line.text) ?? [];
+    // A spreadsheet may have put quotes around the line or its two cells.
+    const text = line.text.startsWith('"') ? line.text.replaceAll('"', '') : line.text;
+    const [, from = '', joined, spaced = ''] = PAIR.exec(text) ?? [];
     const word = toText(from).toUpperCase();
     const meaning = toText(joined ?? spaced).toUpperCase();
     if (!/^\S+$/.test(word) || meaning.trim() === '')

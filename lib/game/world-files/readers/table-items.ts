@@ -91,7 +91,12 @@ function stackedItems(source: SourceFile): Table | undefined {
     const end = number < 0 ? cells.length : number;
     return { at, cells: [...cells.slice(0, start), cells.slice(start, end).join('\n'), ...cells.slice(end)] };
   });
-  const isSound = rows.length > 1 || isOneItem(table.rows[0]?.cells ?? []);
+  const [{ at, cells: first }, ...rest] = table.rows as [Row, ...Row[]];
+  // A title makes the first record longer than all others, and puts its name where a sentence is due.
+  const isLongest = rest.length > 0 && rest.every(({ cells }) => cells.length < first.length);
+  if (isLongest && !isNumber(first[0] ?? '') && !endsSentence(first[1] ?? ''))
+    table.notes.push({ at, cause: "this line is read as an item's name; if it is a title, put # before it" });
+  const isSound = rest.length > 0 || isOneItem(first);
   return isSound && table.rows.every(({ cells }) => cells.length > 1) ? { ...table, rows } : undefined;
 }
 
