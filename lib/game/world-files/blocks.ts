@@ -37,107 +37,89 @@ export function joinText(lines: readonly Line[]): string | undefined {
 const isNumberList = matcher(/^-?\d[\d\s,;]*$/);
 
 /** Splits a file into blocks, one at a time, so that a limit is met before the rest is looked at. */
-export class BlockScanner {
-  readonly #source: SourceFile;
-  readonly #texts: readonly string[];
-  readonly #syntax: BlockSyntax;
-  /** Where rules are longer than one dash, a dash after an id is a missing name. */
-  readonly #dashIsName: boolean;
-  #at = 0;
-
-  constructor(source: SourceFile, syntax: BlockSyntax) {
-    this.#source = source;
-    this.#texts = source.texts;
-    this.#syntax = syntax;
-    this.#dashIsName = source.texts.some((text) => text !== NO_NAME && isRule(text));
-  }
-
-  *[Symbol.iterator](): Generator<Block> {
-    this.#at = this.#skip(0, (text) => isComment(text) || isRule(text));
-    while (this.#at < this.#texts.length) {
-      const block = this.#readHead();
-      this.#readText(block);
-      this.#readSections(block);
-      yield block;
-    }
-  }
-
-  #next(): Line {
-    return this.#source.line(this.#at++);
+export function* scanBlocks(source: SourceFile, syntax: BlockSyntax): Generator<Block> {
+  const { texts } = source;
+  // Where rules are longer than one dash, a dash after an id is a missing name.
+  const dashIsName = texts.some((text) => text !== NO_NAME && isRule(text));
+  let position = skip(0, (text) => isComment(text) || isRule(text));
+  const nextLine = (): Line => source.line(position++);
+  while (position < texts.length) {
+    const block = readHead();
+    readText(block);
+    readSections(block);
+    yield block;
   }
 
   /** The index of the first line from `at` on that fails `test`. */
-  #skip(at: number, test: (text: string) => boolean): number {
+  function skip(at: number, test: (text: string) => boolean): number {
     let end = at;
-    while (end < this.#texts.length && test(this.#texts[end] as string)) end++;
+    while (end < texts.length && test(texts[end] as string)) end++;
     return end;
   }
 
   /** Whether the line at `at` could be the name that follows an id. */
-  #isName(at: number): boolean {
-    const text = this.#texts[at];
-    return text !== undefined && (!isRule(text) || (text === NO_NAME && this.#dashIsName));
+  function isName(at: number): boolean {
+    const text = texts[at];
+    return text !== undefined && (!isRule(text) || (text === NO_NAME && dashIsName));
   }
 
-  #readHead(): Block {
-    const { noun, example } = this.#syntax;
-    const id = this.#next();
+  function readHead(): Block {
+    const { noun, example } = syntax;
+    const id = nextLine();
     if (!isId(id.text))
       throw unexpected(id, `a line such as "${example}", or the id of the next ${noun} alone on a line`);
-    if (!this.#isName(this.#at)) {
+    if (!isName(position)) {
       throw badFile(id, `this ${noun} has no name; expected its id, its name and then its text, each on a line`);
     }
-    return { id, name: this.#next(), text: [], entries: [], lists: [], rules: 0, rulesBeforeEntries: undefined };
+    return { id, name: nextLine(), text: [], entries: [], lists: [], rules: 0, rulesBeforeEntries: undefined };
   }
 
-  #readText(block: Block): void {
-    const syntax = this.#syntax;
-    for (let text = this.#texts[this.#at]; text !== undefined && !isRule(text); text = this.#texts[this.#at]) {
-      let end = this.#at + 1;
+  function readText(block: Block): void {
+    for (let text = texts[position]; text !== undefined && !isRule(text); text = texts[position]) {
+      let end = position + 1;
       if (syntax.isPlainEntry(text)) {
-        end = this.#skip(end, syntax.isEntry);
-        if (!this.#sectionFollows(end)) return;
-      } else if (isNumber(text) && this.#isName(end) && syntax.isNextId(this.#source.line(this.#at), block.id)) return;
-      while (this.#at < end) block.text.push(this.#next());
+        end = skip(end, syntax.isEntry);
+        if (!sectionFollows(end)) return;
+      } else if (isNumber(text) && isName(end) && syntax.isNextId(source.line(position), block.id)) return;
+      while (position < end) block.text.push(nextLine());
     }
   }
 
   /** Whether the record's section is still to come at `at`, so that what looked like entries was text. */
-  #sectionFollows(at: number): boolean {
-    if (isId(this.#texts[at] ?? '')) return false;
-    const rule = this.#skip(at, (text) => !isRule(text) && !isNumber(text) && !this.#syntax.isPlainEntry(text));
-    const next = this.#texts[rule + 1] ?? '';
-    return isRule(this.#texts[rule] ?? '') && this.#syntax.isEntry(next) && !isComment(next);
+  function sectionFollows(at: number): boolean {
+    if (isId(texts[at] ?? '')) return false;
+    const rule = skip(at, (text) => !isRule(text) && !isNumber(text) && !syntax.isPlainEntry(text));
+    const next = texts[rule + 1] ?? '';
+    return isRule(texts[rule] ?? '') && syntax.isEntry(next) && !isComment(next);
   }
 
-  #readSections(block: Block): void {
+  function readSections(block: Block): void {
     let afterRule = false;
-    for (let text = this.#texts[this.#at]; text !== undefined; text = this.#texts[this.#at]) {
+    for (let text = texts[position]; text !== undefined; text = texts[position]) {
       if (isComment(text) || isFlag(text)) {
-        this.#at++;
+        position++;
         continue;
       }
-      const listEnd = afterRule ? this.#listEnd() : this.#at;
+      const listEnd = afterRule ? findListEnd() : position;
       afterRule = isRule(text);
       if (afterRule) {
         block.rules++;
-        this.#at++;
-      } else if (listEnd > this.#at) {
-        while (this.#at < listEnd) block.lists.push(this.#next());
-      } else if (isId(text) || !this.#syntax.isEntry(text)) return;
+        position++;
+      } else if (listEnd > position) {
+        while (position < listEnd) block.lists.push(nextLine());
+      } else if (isId(text) || !syntax.isEntry(text)) return;
       else {
         block.rulesBeforeEntries ??= block.rules;
-        if (block.rulesBeforeEntries === block.rules) block.entries.push(this.#next());
-        else
-          throw unexpected(this.#next(), `the id of the next ${this.#syntax.noun} alone on a line, and then its name`);
+        if (block.rulesBeforeEntries === block.rules) block.entries.push(nextLine());
+        else throw unexpected(nextLine(), `the id of the next ${syntax.noun} alone on a line, and then its name`);
       }
     }
   }
 
   /** A section of ids runs up to a rule or the end of the file, whereas the id of a record has a name after it. */
-  #listEnd(): number {
-    let end = this.#skip(this.#at, isNumberList);
-    if (end === this.#at && isId(this.#texts[end] as string)) end++;
-    return this.#isName(end) ? this.#at : end;
+  function findListEnd(): number {
+    let end = skip(position, isNumberList);
+    if (end === position && isId(texts[end] as string)) end++;
+    return isName(end) ? position : end;
   }
 }

@@ -18,7 +18,6 @@ export interface WorldWarning {
 type Writable<T> = { -readonly [Key in keyof T]: T[Key] };
 export type DraftExit = Writable<World.ExitDefinition>;
 export type DraftItem = Writable<World.ItemDefinition>;
-export type DraftPuzzle = Writable<World.PuzzleDefinition>;
 
 /** A record and where it was read. */
 export interface Located<T> {
@@ -45,7 +44,7 @@ const MAX_WARNINGS_PER_FILE = 100;
 export class Draft {
   readonly places: DraftPlace[] = [];
   readonly items: Located<DraftItem>[] = [];
-  readonly puzzles: Located<DraftPuzzle>[] = [];
+  readonly puzzles: Located<Writable<World.PuzzleDefinition>>[] = [];
   readonly people: Located<Writable<World.PersonDefinition>>[] = [];
   readonly synonyms = new Map<string, string>();
   /** Items that the rooms file puts in a place, by id or name. */
@@ -79,12 +78,14 @@ export class Draft {
     }
   }
 
-  addItem(record: DraftItem, at: FileLocation): void {
-    checkLimit('items', this.items.push({ record, at }), at);
-  }
-
-  addPerson(record: World.PersonDefinition, at: FileLocation): void {
-    checkLimit('people', this.people.push({ record, at }), at);
+  /** Adds a record without the keys that hold `undefined`. */
+  add<List extends 'items' | 'puzzles' | 'people'>(
+    list: List,
+    record: Draft[List][0]['record'],
+    at: FileLocation,
+  ): void {
+    const count = (this[list] as Located<object>[]).push({ record: compact(record), at });
+    if (list !== 'puzzles') checkLimit(list, count, at);
   }
 
   /**

@@ -8,12 +8,11 @@ import { badFile, readText } from './source-file.js';
 
 /** Reads a definition saved as JSON. It is held to the rules for an object, and then warned about like any file. */
 export async function readJson(file: string, draft: Draft): Promise<WorldDefinition> {
-  const { places, items = [], puzzles = [], people = [], synonyms = {} } = parse(file, await readText(file));
+  const { places, synonyms = {}, ...lists } = parse(file, await readText(file));
   const at = { file };
   for (const place of places) draft.addPlace(place, at).exits = place.exits?.map((record) => ({ record, at })) ?? [];
-  for (const item of items) draft.addItem(item, at);
-  for (const record of puzzles) draft.puzzles.push({ record, at });
-  for (const person of people) draft.addPerson(person, at);
+  for (const list of ['items', 'puzzles', 'people'] as const)
+    for (const record of lists[list] ?? []) draft.add(list, record, at);
   for (const [word, meaning] of Object.entries(synonyms)) draft.synonyms.set(word, meaning);
   return finishDraft(draft);
 }

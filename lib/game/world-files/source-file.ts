@@ -77,21 +77,19 @@ export async function onFile<T>(file: string, call: (file: string) => Promise<T>
 
 /** Reads a file in any usual encoding. Refuses one that is too large, binary or empty. */
 export async function readText(file: string): Promise<string> {
+  const refuse = (cause: string): Error => badFile({ file }, cause);
   const stats = await onFile(file, (path) => stat(path));
-  if (!stats.isFile()) throw badFile({ file }, 'not an ordinary file');
+  if (!stats.isFile()) throw refuse('not an ordinary file');
   if (stats.size > LIMITS.fileBytes) {
     throw new WorldFileError('ERR_LIMIT', { file }, `the file is over the limit of ${LIMITS.fileBytes / 2 ** 20} MiB`);
   }
   const bytes = await onFile(file, (path) => readFile(path));
   const [start, text] = [bytes.toString('latin1', 0, 5), decodeText(bytes)];
   if (start.startsWith('PK\x03\x04'))
-    throw badFile(
-      { file },
-      'the file is binary: a zip archive, document or spreadsheet; unpack it, or save it as text',
-    );
-  if (start === '{\\rtf') throw badFile({ file }, 'the file is rich text (RTF); save it as plain text');
-  if (text === undefined) throw badFile({ file }, 'the file is binary; expected text in UTF-8, UTF-16 or Windows-1252');
-  if (text.trim() === '') throw badFile({ file }, 'the file is empty; expected at least one record, or a # comment');
+    throw refuse('the file is binary: a zip archive, document or spreadsheet; unpack it, or save it as text');
+  if (start === '{\\rtf') throw refuse('the file is rich text (RTF); save it as plain text');
+  if (text === undefined) throw refuse('the file is binary; expected text in UTF-8, UTF-16 or Windows-1252');
+  if (text.trim() === '') throw refuse('the file is empty; expected at least one record, or a # comment');
   return text;
 }
 

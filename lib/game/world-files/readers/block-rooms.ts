@@ -1,6 +1,6 @@
 import { describeValue, locate, WorldFileError } from '../../../errors.js';
 import { ANY_VERB, END_OF_GAME, FORCED } from '../../world/definition/definition.js';
-import { type Block, BlockScanner, type BlockSyntax, joinText } from '../blocks.js';
+import { type Block, type BlockSyntax, joinText, scanBlocks } from '../blocks.js';
 import { COMPASS, isDirection, misspeltDirection } from '../directions.js';
 import type { Draft, DraftPlace } from '../draft.js';
 import { isExitLine, parseExitLine } from '../exit-line.js';
@@ -29,7 +29,7 @@ function readBlocks(source: SourceFile, draft: Draft): boolean {
   if (!(isRuled ? isId : isNumber)(source.opening.text)) return false;
   let isStanford = true;
   let isNative = true;
-  for (const block of new BlockScanner(source, roomSyntax(source, draft, isRuled))) {
+  for (const block of scanBlocks(source, roomSyntax(source, draft, isRuled))) {
     // A number for a name shows a title, a count or a list of numbers. Later on, rules vouch for it.
     const isSuspect = isNumber(block.name.text)
       ? !isRuled || draft.places.length === 0

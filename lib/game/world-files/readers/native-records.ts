@@ -1,8 +1,8 @@
 import { describeValue } from '../../../errors.js';
 import { PLAYER_OWNER } from '../../world/definition/definition.js';
-import { type Block, BlockScanner, joinText } from '../blocks.js';
+import { type Block, joinText, scanBlocks } from '../blocks.js';
 import { toVerb } from '../directions.js';
-import { compact, type Draft, type DraftItem, type DraftPuzzle } from '../draft.js';
+import type { Draft } from '../draft.js';
 import { badFile, type Line, type SourceFile, unexpected } from '../source-file.js';
 import { isBindingLine } from '../tables/header.js';
 import { wholeIn } from '../tables/table.js';
@@ -32,11 +32,7 @@ const one = (fields: Fields, key: string, convert = toText) => all(fields, key, 
 const whole = (fields: Fields, key: string, [line] = fields.get(key) ?? []) =>
   line && wholeIn(line.text, `"${key}" to be a whole number in plain digits`, line);
 
-function nativeReader(
-  noun: string,
-  keys: readonly string[],
-  add: (block: Block, fields: Fields, draft: Draft) => void,
-) {
+function nativeReader(noun: string, keys: string[], add: (block: Block, fields: Fields, draft: Draft) => void) {
   const isKnownField = (text: string): boolean => keys.includes(FIELD.exec(text)?.[1]?.toLowerCase() ?? '');
   return (source: SourceFile, draft: Draft): boolean => {
     const { texts } = source;
@@ -49,7 +45,7 @@ function nativeReader(
       ? followsRule((text) => isRule(text) || FIELD.test(text)) || (isNumber(first) && texts.some(isKnownField))
       : !/[:=]/.test(first) && followsRule(isKnownField);
     if (!isNative || (texts.some(isBindingLine) && !texts.some(isKnownField))) return false;
-    const blocks = new BlockScanner(source, {
+    const blocks = scanBlocks(source, {
       noun,
       example: 'room: 2',
       isEntry: (text) => FIELD.test(text),
@@ -67,7 +63,7 @@ export const nativeItems = nativeReader('item', ['room', 'owner', 'value', 'kind
   if (room !== undefined && owner !== undefined)
     throw badFile(block.id, 'this item has both a room and an owner; give one');
   const isCarried = room?.toUpperCase() === PLAYER_OWNER && draft.findPlace(room) === undefined;
-  const item: DraftItem = {
+  const item = {
     id: toId(block.id.text),
     name: toText(block.name.text),
     description: joinText(block.text),
@@ -77,7 +73,7 @@ export const nativeItems = nativeReader('item', ['room', 'owner', 'value', 'kind
     place: isCarried ? undefined : one(fields, 'room', toId),
     owner: isCarried ? PLAYER_OWNER : owner,
   };
-  draft.addItem(compact(item), block.id);
+  draft.add('items', item, block.id);
 });
 
 const PUZZLE_KEYS = ['room', 'answer', 'attempts', 'hint', 'reward', 'opens'];
@@ -85,7 +81,7 @@ export const nativePuzzles = nativeReader('puzzle', PUZZLE_KEYS, (block, fields,
   const answers = all(fields, 'answer');
   if (answers === undefined)
     throw badFile(block.id, 'this puzzle has no answer; expected a line such as "answer: river"');
-  const puzzle: DraftPuzzle = {
+  const puzzle = {
     id: toId(block.id.text),
     name: toText(block.name.text),
     description: joinText(block.text),
@@ -96,7 +92,7 @@ export const nativePuzzles = nativeReader('puzzle', PUZZLE_KEYS, (block, fields,
     reward: one(fields, 'reward'),
     opens: one(fields, 'opens', (text) => readEscape(text) ?? toVerb(text)),
   };
-  draft.puzzles.push({ record: compact(puzzle), at: block.id });
+  draft.add('puzzles', puzzle, block.id);
 });
 
 export const nativePeople = nativeReader('person', ['room', 'kind'], (block, fields, draft) => {
@@ -104,5 +100,5 @@ export const nativePeople = nativeReader('person', ['room', 'kind'], (block, fie
   const place = one(fields, 'room', toId);
   if (place === undefined)
     throw badFile(block.id, `${describeValue(name)} has no room; expected a line such as "room: 2"`);
-  draft.addPerson(compact({ name, description: joinText(block.text), kind: one(fields, 'kind'), place }), block.id);
+  draft.add('people', { name, description: joinText(block.text), kind: one(fields, 'kind'), place }, block.id);
 });

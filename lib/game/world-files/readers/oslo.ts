@@ -29,7 +29,7 @@ export function osloItems(source: SourceFile, draft: Draft, seed: number): boole
       draft.warn(line, `the value is read as ${value}, and the number before it as part of the name`);
     }
     const place = random.pick(draft.places)?.record.id;
-    draft.addItem({ id: String(draft.items.length + 1), name, value: Number(value), place }, line);
+    draft.add('items', { id: String(draft.items.length + 1), name, value: Number(value), place }, line);
   }
   return true;
 }

@@ -1,5 +1,5 @@
 import { PLAYER_OWNER } from '../../world/definition/definition.js';
-import { compact, type Draft, type DraftItem } from '../draft.js';
+import type { Draft } from '../draft.js';
 import type { Line, SourceFile } from '../source-file.js';
 import { isPlainRow } from '../tables/delimited.js';
 import { splitTable } from '../tables/header.js';
@@ -34,16 +34,19 @@ export function tableItems(source: SourceFile, draft: Draft): boolean {
 
   for (const [row, { at }] of table.rows.entries()) {
     const [itemName, where = ''] = [cellOf(name, row), cellOf(room, row)];
-    const item: DraftItem = {
+    if (itemName === undefined) {
+      draft.warn(at, 'this item has no name; it is left out');
+      continue;
+    }
+    const item = {
       id: toId(cellOf(id, row) ?? String(row + 1)),
-      name: itemName ?? '',
+      name: itemName,
       description: cellOf(description, row),
-      value: itemName === undefined ? undefined : wholeIn(cellOf(headed.value, row), 'a value in plain digits', at),
+      value: wholeIn(cellOf(headed.value, row), 'a value in plain digits', at),
       kind: cellOf(headed.kind, row),
       ...(isPlayer(where) ? { owner: PLAYER_OWNER } : { place: roomIn(where, draft) }),
     };
-    if (itemName === undefined) draft.warn(at, 'this item has no name; it is left out');
-    else draft.addItem(compact(item), at);
+    draft.add('items', item, at);
   }
   columns.report(draft, { judged: table.header === undefined && room !== undefined && !isStanford });
   return true;

@@ -1,4 +1,4 @@
-import { compact, type Draft, type DraftPuzzle } from '../draft.js';
+import type { Draft } from '../draft.js';
 import type { SourceFile } from '../source-file.js';
 import { splitTable } from '../tables/header.js';
 import { namesRooms, ROOM_HEADING, roomIn } from '../tables/room-column.js';
@@ -40,7 +40,7 @@ export function tablePuzzles(source: SourceFile, draft: Draft): boolean {
       continue;
     }
     const id = toId(cell('id') ?? String(row + 1));
-    const puzzle: DraftPuzzle = {
+    const puzzle = {
       id,
       name: cell('name') ?? `Puzzle ${id}`,
       description: cell('question'),
@@ -50,7 +50,7 @@ export function tablePuzzles(source: SourceFile, draft: Draft): boolean {
       hint: cell('hint'),
       reward: cell('reward'),
     };
-    draft.puzzles.push({ record: compact(puzzle), at });
+    draft.add('puzzles', puzzle, at);
   }
   columns.report(draft, { judged: table.header === undefined });
   return true;
