@@ -151,7 +151,12 @@ function readRows(source: SourceFile, delimiter: string): CsvRow[] {
     .replace(/\r\n?/g, '\n')
     .replace(startsWithQuote, (_, quoted, speech) => quoted ?? `"${speech.replaceAll('"', '""')}"`);
   const tidy = (cell: string): string => (cell.includes('\n') ? cell.split(/\s*\n\s*/).join('\n') : cell).trim();
-  return (readCsv(csv, delimiter) ?? []).map(({ line, cells }) => ({ line, cells: cells.map(tidy) }));
+  // The parser builds an error for each row that is not as wide as its first, which under a comment or a title triples
+  // the time to load. So it first gets an empty row of the usual width.
+  const sample = csv.split('\n', SAMPLE_LINES);
+  const model = delimiter.repeat(cellsOf(sample[sample.length >> 1] ?? '', delimiter).length - 1);
+  const rows = readCsv(`${model}\n${csv}`, delimiter)?.slice(1) ?? [];
+  return rows.map(({ line, cells }) => ({ line: line - 1, cells: cells.map(tidy) }));
 }
 
 /** Where the last column is prose, a row with too many cells has a comma in it. This puts the prose together again. */
