@@ -14,7 +14,7 @@ import { tableItems } from './readers/table-items.js';
 import { tablePuzzles } from './readers/table-puzzles.js';
 import { tableRooms } from './readers/table-rooms.js';
 import { badFile, type Note, readText, SourceFile, UnclearCells } from './source-file.js';
-import { askForHeader } from './tables/header.js';
+import { askForHeader } from './tables/ask-for-header.js';
 import { isNumber } from './tokens.js';
 
 /** Adds a file's records to the draft. Gives false, having added nothing, if the file has another layout. */

@@ -14,9 +14,8 @@ export const EXITS_SHAPE = 'a room\'s id and its exits, such as "2,EAST 1,WEST 3
 
 /** A room's id, and then its labelled exits on the same line or on the next ones. */
 export function labelledExits(source: SourceFile, draft: Draft): boolean {
-  if (source.texts.some(isBindingLine) && splitTable(source, HEADINGS)?.isBinding) return false;
+  if (source.texts.some(isBindingLine) && splitTable(source, HEADINGS)?.header?.isBinding) return false;
   const isRoom = (id: string): boolean => isNumber(id) || draft.findPlace(id) !== undefined || /^exit$/i.test(id);
-  const zeroIsRoom = draft.findPlace('0') !== undefined;
   let place: DraftPlace | undefined;
   for (const line of source.lines()) {
     if (isRule(line.text)) continue;
@@ -28,7 +27,7 @@ export function labelledExits(source: SourceFile, draft: Draft): boolean {
     } else exits = parseExitLine(line.text);
     if (place === undefined) return false;
     if (exits === undefined) throw unexpected(line, EXITS_SHAPE);
-    for (const record of exits) if (zeroIsRoom || record.to !== '0') place.exits.push({ record, at: line });
+    for (const record of exits) if (record.to !== '0' || draft.findPlace('0')) place.exits.push({ record, at: line });
   }
   return true;
 }
@@ -38,7 +37,7 @@ export function tableExits(source: SourceFile, draft: Draft): boolean {
   const table = splitTable(source, HEADINGS);
   if (table === undefined) return false;
   const columns = new Columns(table);
-  const mayLackIds = table.isBinding || headedDirection(table.header?.cells[0]) !== undefined;
+  const mayLackIds = table.header?.isBinding || headedDirection(table.header?.cells[0]) !== undefined;
   const ids = columns.takeHeaded(HEADINGS).id ?? (mayLackIds ? undefined : columns.takeLeadingId());
   const grid = ids || mayLackIds ? takeExitGrid(table, columns) : undefined;
   if (grid === undefined) return false;

@@ -79,7 +79,7 @@ function stanfordObjects(source: SourceFile): Table | undefined {
     if (isNumber(word) || !isId(word) || !isId(room)) return undefined;
     rows.push({ at: lines[index] as Line, cells: [word, phrase, room] });
   }
-  return { header: undefined, rows, notes: [] };
+  return { rows, notes: [] };
 }
 
 /** Where an id shows where each record starts, a description may run over any number of lines. */

@@ -25,7 +25,7 @@ export function tableRooms(source: SourceFile, draft: Draft): boolean {
   if (isBlocks && !source.texts.some(isBindingLine)) return false;
   const stacked = () => splitStacked(source);
   const fits = (table?: Table) =>
-    table?.isBinding || (table && !isBlocks && holdsRooms(table, source)) ? table : undefined;
+    table?.header?.isBinding || (table && !isBlocks && holdsRooms(table, source)) ? table : undefined;
   const split = splitTable(source, { ...HEADINGS, exits: /^exits?$/ }, stacked);
   const table = fits(split) ?? fits(split?.delimiter || split?.header ? stacked() : undefined);
   if (table !== undefined) readRooms(table, draft);
@@ -80,9 +80,9 @@ function readRooms(table: Table, draft: Draft): void {
 }
 
 /** With no heading for the ids they are the first column, unless a binding header has named every column. */
-function takeId({ isBinding }: Table, columns: Columns) {
+function takeId({ header }: Table, columns: Columns) {
   const { id } = columns.takeHeaded({ id: HEADINGS.id });
-  return id ?? (isBinding ? undefined : columns.take('id', columns.free(({ type }) => type !== 'empty')[0]));
+  return id ?? (header?.isBinding ? undefined : columns.take('id', columns.free(({ type }) => type !== 'empty')[0]));
 }
 
 /** Ids may be words only under a header. Otherwise a line of text that broke off its row would pass for a room. */
@@ -91,7 +91,7 @@ function readIds(table: Table, columns: Columns): string[] {
   const isValid = table.header === undefined || column?.cells.some(isNumber) ? isCode : isId;
   const expected = `expected a room's id in column ${column?.number ?? 1}`;
   return table.rows.map(({ at, cells }, row) => {
-    const id = column?.cells[row] ?? (table.isBinding ? String(row + 1) : '');
+    const id = column?.cells[row] ?? (table.header?.isBinding ? String(row + 1) : '');
     if (!isValid(id)) throw new UnclearCells({ at, cause: `${expected}, but found ${describeValue(id)}` });
     if (cells.length === 1) throw badFile(at, 'expected a whole room on this line, but found only an id');
     return toId(id);

@@ -2,10 +2,11 @@ import { describeValue } from '../../../errors.js';
 import { type CsvRow, readCsv, splitLines } from '../../../text/index.js';
 import { isDirection } from '../directions.js';
 import { parseExitList } from '../exit-line.js';
-import { badFile, type Line, type Note, type SourceFile } from '../source-file.js';
+import { badFile, type Note, type SourceFile } from '../source-file.js';
 import { isCode, isComment, isNumber, isRule } from '../tokens.js';
 import { headedOrder } from './exit-columns.js';
-import { endsSentence, filledWidth, headingKey, isSkipped, MAX_COLUMNS, type Row, type Table } from './table.js';
+import type { Header, Row, Table } from './table.js';
+import { endsSentence, filledWidth, hasWidth, headingKey, isSkipped, MAX_COLUMNS } from './table.js';
 
 /** Those that prose is least likely to hold come first. */
 export const DELIMITERS = ['~', '|', '\t', ';', ','];
@@ -21,15 +22,6 @@ const HEADING =
   /^(?:room|item|puzzle)?(?:id|number|num|no|name|title|desc|description|question|answer|value|price|item|location|room|exits|north|south|n|s)$/;
 /** What stands before the first heading of a header in a comment. */
 export const HEADER_LABEL = /^#+\s*(?:(?:columns|format|fields|header|layout|schema|structure)\s*[:=]\s*)?/i;
-
-/** A header that was found before the file was split. */
-export interface Header extends Row {
-  readonly at: Line;
-  /** What stands between its headings. */
-  readonly separator: string;
-  /** Whether it is a `# Columns:` line. */
-  readonly isBinding: boolean;
-}
 
 /** Reads a file with one record on each line. Gives `undefined` if it has another layout. */
 export function splitDelimited(source: SourceFile, given?: Header, fallback?: string): Table | undefined {
@@ -67,12 +59,6 @@ const sampleOf = ({ texts }: SourceFile, header?: Header): string[] =>
 /** A line's cells. What is in quotes is one cell. */
 const cellsOf = (text: string, delimiter: string): string[] => splitAt(delimiter, text.replace(/"[^"]*"/g, '""'));
 
-/** Whether a line has a cell for each heading, and after those only empty ones. */
-function fitsHeader(text: string, delimiter: string, { cells: { length } }: Header): boolean {
-  const cells = cellsOf(text, delimiter);
-  return cells.length >= length && !cells.slice(length).some(Boolean);
-}
-
 /**
  * The likeliest delimiter or, under a header, all that are best. To count cells isn't enough, as the commas of
  * `Lamp;1,2,3` may give the right number by chance. The wrong delimiter then shows by what it leaves in one cell, here
@@ -85,7 +71,7 @@ function findDelimiters(source: SourceFile, header?: Header): string[] {
   const afterId = DELIMITERS.filter((delimiter) => shareOf((text) => AFTER_ID.exec(text)?.[1] === delimiter) >= 0.5);
   const likeliest = [...afterId, ...common].slice(0, 1);
   if (header === undefined) return likeliest;
-  const fit = (delimiter: string): number => shareOf((text) => fitsHeader(text, delimiter, header));
+  const fit = (delimiter: string): number => shareOf((text) => hasWidth(cellsOf(text, delimiter), header.cells.length));
   const fits = (delimiter: string): boolean => fit(delimiter) > MIN_SHARE_OF_LINES;
   if (header.separator !== ',' && fits(header.separator)) return [header.separator];
   const mayBeList = header.cells.map((cell) => isSkipped(cell) || headedOrder(cell) || /exits|items/i.test(cell));
@@ -116,8 +102,9 @@ export function isPlainRow(text: string, delimiters = DELIMITERS): boolean {
 /** The delimiter at which half the lines that aren't numbers are plainly rows under `header`, however short the rest. */
 export function delimiterOfRows(source: SourceFile, header: Header): string | undefined {
   const texts = sampleOf(source, header).filter((text) => !isNumber(text));
+  const width = header.cells.length;
   return [...DELIMITERS, header.separator].find((delimiter) => {
-    const rows = texts.filter((text) => fitsHeader(text, delimiter, header) && isPlainRow(text, [delimiter]));
+    const rows = texts.filter((text) => hasWidth(cellsOf(text, delimiter), width) && isPlainRow(text, [delimiter]));
     return rows.length > 0 && rows.length >= texts.length / 2;
   });
 }

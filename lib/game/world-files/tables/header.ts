@@ -1,36 +1,17 @@
-// The header line by which the owner of a file says what its cells are, and the refusal that asks for one.
+// The header line by which the owner of a file says what its cells are.
 import { describeValue } from '../../../errors.js';
 import type { Line, SourceFile } from '../source-file.js';
 import { isComment, isFlag, isNumber, isRule, matcher } from '../tokens.js';
-import {
-  DELIMITERS,
-  delimiterOfRows,
-  HEADER_LABEL,
-  type Header,
-  MAX_TITLE_LINES,
-  rejoinProse,
-  splitAt,
-  splitDelimited,
-} from './delimited.js';
+import { delimiterOfRows, HEADER_LABEL, MAX_TITLE_LINES, rejoinProse, splitAt, splitDelimited } from './delimited.js';
 import { headedDirection, headedOrder, roomList } from './exit-columns.js';
-import { splitStacked } from './stacked.js';
-import {
-  endsSentence,
-  filledWidth,
-  type Headings,
-  headingKey,
-  isHeading,
-  isSkipped,
-  MAX_COLUMNS,
-  type Row,
-  type Table,
-} from './table.js';
+import type { Header, Headings, Row, Table } from './table.js';
+import { endsSentence, hasWidth, headingKey, isHeading, isSkipped } from './table.js';
 
 /** A header with this label is surely meant for us, so it outranks every guess, and a fault in it is reported. */
 export const isBindingLine = matcher(/^"?#+\s*columns\s*[:=]/i);
 
 /** Signs that could stand between cells. */
-const SEPARATOR = / - |[^\p{L}\p{N}\s.?_()"-]+/u;
+export const SEPARATOR = / - |[^\p{L}\p{N}\s.?_()"-]+/u;
 
 /** Reads a file as a table: as its header describes it, or else by its delimiter, or else by `guess`. */
 export function splitTable(source: SourceFile, headings: Headings, guess?: () => Table | undefined): Table | undefined {
@@ -42,18 +23,16 @@ export function splitTable(source: SourceFile, headings: Headings, guess?: () =>
   // Prose can hold enough commas to look like rows, but then some line is a lone number.
   const mayBeStacked = !delimiter && (!table?.delimiter || source.texts.some(isNumber));
   const rows = mayBeStacked && stackedRows(source, header, headings);
-  if (rows) return { header, isBinding, rows, notes: [] };
+  if (rows) return { header, rows, notes: [] };
   if (!table?.delimiter) return table;
   const width = header.cells.length;
-  const misfits = (row: Row): boolean => row.cells.length < width || filledWidth(row) > width;
   const notes = table.notes.filter(({ at }) => at.line !== header.at.line);
-  const isFollowed = isBinding || !misfits(table.rows[0] as Row);
-  const headed = rejoinProse(isFollowed ? { ...table, header, isBinding, notes } : table, source);
+  const isFollowed = isBinding || hasWidth(table.rows[0]?.cells ?? [], width);
+  const headed = rejoinProse(isFollowed ? { ...table, header, notes } : table, source);
   // Labelled exits may take any number of cells at the end of a row.
-  for (const { at, cells } of isBinding && !/^exits?$/i.test(header.cells.at(-1) ?? '')
-    ? table.rows.filter(misfits)
-    : [])
-    notes.push({ at, cause: `this row has ${cells.length} cells, and the header has ${width}` });
+  for (const { at, cells } of isBinding && !/^exits?$/i.test(header.cells.at(-1) ?? '') ? table.rows : [])
+    if (!hasWidth(cells, width))
+      notes.push({ at, cause: `this row has ${cells.length} cells, and the header has ${width}` });
   return headed;
 }
 
@@ -110,26 +89,4 @@ function stackedRows(source: SourceFile, header: Header, headings: Headings): Ro
     }
   }
   return rows.length > 0 ? rows : undefined;
-}
-
-/** Shows a file's first record, and a header with what is plain already filled in. `choices` may replace each `?`. */
-export function askForHeader(source: SourceFile, choices: string): string | undefined {
-  // No reader guesses at other delimiters, such as the `:` of `1:Hall:2:0`, but a header that is written with one names it.
-  const { text } = source.opening;
-  const sign = /^[-\d ]+$/.test(text) ? ' ' : (SEPARATOR.exec(text)?.[0] ?? ',');
-  const parts = splitAt(sign, text);
-  const isUnusual = !DELIMITERS.includes(sign) && !text.includes('\t') && parts.length > 2 && parts.some(isNumber);
-  const table = splitDelimited(source) ?? splitStacked(source, { mixedFields: 1 });
-  const cells = isUnusual ? parts : (table?.rows[0]?.cells ?? []);
-  if (cells.length < 2 || cells.length > MAX_COLUMNS / 2) return undefined;
-  let texts = 0;
-  const headings = cells.map((cell, index) => {
-    if (isFlag(cell) || isRule(cell)) return 'skip';
-    if (isNumber(cell) || cell === '') return index === 0 && !choices.includes('room') ? 'id' : '?';
-    if (choices.includes('answer')) return cell.includes('?') ? 'question' : '?';
-    return roomList(cell)?.fill('?').join(' ') ?? (texts++ === 0 ? 'name' : endsSentence(cell) ? 'text' : '?');
-  });
-  const shown = cells.map((cell) => cell.replace(/^(.{15}).{4,}$/su, '$1...')).join(' | ');
-  const request = `Put this line first, with ${choices} or skip for each ?`;
-  return `the first record is [${shown.replaceAll('\n', ' ')}]. ${request}: # Columns: ${headings.join(isUnusual ? sign : ', ')}`;
 }

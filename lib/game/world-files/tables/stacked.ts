@@ -6,7 +6,7 @@ const LABELLED = /^(\p{L}[\p{L} ]{0,30})[:=](.*)$/su;
 const MAX_PERIOD = 16;
 
 /** What is known of a file's records beforehand. */
-export interface StackedShape {
+interface StackedShape {
   /** Whether a line stands for a number, as a room's id does. By default, only a number does. */
   readonly isReference?: (text: string) => boolean;
   /** How many fields may be a number in one record and text in another. */
@@ -28,7 +28,7 @@ export function splitStacked(source: SourceFile, shape: StackedShape = {}): Tabl
   const records = (isEven ? undefined : byPeriod(lines, shape)) ?? ruled ?? several(byIds(lines)) ?? byEmptyLines();
   if (records.some(({ length }) => length > MAX_COLUMNS)) return undefined;
   const rows = records.map((record) => ({ at: record[0] as Line, cells: record.map(({ text }) => text) }));
-  return { header: undefined, rows, notes: [] };
+  return { rows, notes: [] };
 }
 
 const several = (records: Line[][]): Line[][] | undefined => (records.length > 1 ? records : undefined);

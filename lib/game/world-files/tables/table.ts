@@ -1,6 +1,6 @@
 import { describeValue, type FileLocation } from '../../../errors.js';
 import type { Draft } from '../draft.js';
-import { badFile, type Note, UnclearCells } from '../source-file.js';
+import { badFile, type Line, type Note, UnclearCells } from '../source-file.js';
 import { isCode, isFlag, isNumber, matcher } from '../tokens.js';
 
 /** One record of a table. */
@@ -9,16 +9,23 @@ export interface Row {
   readonly cells: string[];
 }
 
+/** A header that was found before the file was split. */
+export interface Header extends Row {
+  readonly at: Line;
+  /** What stands between its headings. */
+  readonly separator: string;
+  /** Whether it is a `# Columns:` line. */
+  readonly isBinding: boolean;
+}
+
 /** The headings that one kind of file may have, by the role of their column. They are matched against `headingKey`. */
 export type Headings = Readonly<Record<string, RegExp>>;
 
 /** Records of cells, whether a file has one record on each line or one cell on each line. */
 export interface Table {
-  readonly header: Row | undefined;
+  readonly header?: (Row & Partial<Pick<Header, 'isBinding'>>) | undefined;
   readonly rows: readonly Row[];
   readonly delimiter?: string;
-  /** Whether the header is a `# Columns:` line. */
-  readonly isBinding?: boolean | undefined;
   /** Warnings, to be given if the table is used. */
   readonly notes: Note[];
 }
@@ -52,6 +59,8 @@ export const isText = ({ type }: Column): boolean => type === 'text' || type ===
 export const isNumeric = ({ type }: Column): boolean => type === 'number';
 
 export const filledWidth = ({ cells }: Row): number => cells.findLastIndex((cell) => cell !== '') + 1;
+/** Whether there are `width` cells, and after those only empty ones. */
+export const hasWidth = (cells: string[], width: number) => cells.length >= width && !cells.slice(width).some(Boolean);
 export const averageLength = ({ cells }: Column): number => cells.join('').length / cells.length;
 /** The share of a column's cells that pass `test`. */
 export const share = ({ cells }: Column, test: (cell: string) => boolean) => cells.filter(test).length / cells.length;
@@ -107,7 +116,7 @@ export class Columns {
       const [first, ...more] = this.free(({ heading = '' }) => headings[role].test(headingKey(heading)));
       roles[role] = this.take(role, first);
       for (const part of role === 'description' || role === 'question' ? more : []) {
-        if (!this.#table.isBinding && part.heading !== first?.heading) continue;
+        if (!this.#table.header?.isBinding && part.heading !== first?.heading) continue;
         const cells = part.cells.map((cell, row) => `${roles[role]?.cells[row]}\n${cell}`.trim());
         roles[role] = this.take(role, part) && { ...(first as Column), cells };
       }
