@@ -82,11 +82,16 @@ function warnOfUnreachable(draft: Draft): void {
   // The end of the game reaches nothing new, and nor does the first room.
   const indexOf = ({ to }: DraftExit): number => (to === END_OF_GAME ? 0 : (draft.findIndex(to) as number));
   const neighbours = draft.places.map(({ record }) => record.exits?.map(indexOf));
-  // A set's loop also visits what is added on the way.
-  const reached = new Set([0]);
-  for (const from of reached) for (const to of neighbours[from] ?? []) reached.add(to);
+  const isReached = new Uint8Array(neighbours.length).fill(1, 0, 1);
+  const queue = [0];
+  for (const from of queue) {
+    for (const to of neighbours[from] ?? []) {
+      if (!isReached[to]) queue.push(to);
+      isReached[to] = 1;
+    }
+  }
   for (const [index, { record, at }] of draft.places.entries()) {
-    if (!reached.has(index)) draft.warn(at, `room ${describeValue(record.id)} cannot be reached from the first room`);
+    if (!isReached[index]) draft.warn(at, `room ${describeValue(record.id)} cannot be reached from the first room`);
   }
 }
 

@@ -104,16 +104,19 @@ export function addExitGrid({ verbs, rooms, rows }: ExitGrid, places: readonly D
 }
 
 function chooseOrder(targets: (string | undefined)[][], places: readonly DraftPlace[], at: FileLocation, draft: Draft) {
-  // Where each exit leads, by the index of its place and then its position.
-  const map: (number | undefined)[][] = new Array(draft.places.length);
-  const indexOf = (id?: string): number | undefined => (id === undefined ? undefined : draft.findIndex(id));
-  for (const [row, { record }] of places.entries())
-    map[indexOf(record.id) as number] = targets[row]?.map(indexOf) ?? [];
+  // Where each exit leads, by the index of its place and then its position; -1 for nowhere.
+  const map = new Int32Array(draft.places.length * COMPASS.length).fill(-1);
+  places.forEach(({ record }, row) => {
+    const index = draft.findIndex(record.id) as number;
+    targets[row]?.forEach((to, position) => {
+      if (to !== undefined) map[index * COMPASS.length + position] = draft.findIndex(to) ?? -1;
+    });
+  });
   const countReturns = (waysBack: readonly number[]): number =>
-    map.reduce(
-      (sum, tos, from) => sum + waysBack.filter((back, way) => map[tos[way] ?? -1]?.[back] === from).length,
-      0,
-    );
+    map.reduce((sum, to, exit) => {
+      const back = to * COMPASS.length + (waysBack[exit % COMPASS.length] as number);
+      return to >= 0 && map[back] === Math.floor(exit / COMPASS.length) ? sum + 1 : sum;
+    }, 0);
   const [clockwise, paired] = [countReturns(WAYS_BACK.clockwise), countReturns(WAYS_BACK.paired)];
   // On a map of one-way exits a few come back by chance, in any order.
   if (countReturns(WAYS_BACK.other) > Math.max(clockwise, paired, places.length / 4)) {
