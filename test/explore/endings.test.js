@@ -24,7 +24,15 @@ test('a thread finishes the work that it takes from an unrefed port', async () =
   expect(await explore('it takes work from an unrefed port')).toMatchObject({ status: 'passed', complete: true });
 });
 
+test.each(['a second message', 'a close event', 'a message that its listener takes'])(
+  'a thread that has heard a message ends only after what was queued behind it: %s',
+  async (data) => {
+    expect(await explore(data)).toMatchObject({ status: 'passed', complete: true });
+  },
+);
+
 test.each([
+  ['it unrefs its port between two messages', 'assertion', 'it was not done'],
   ['its port is still open', 'deadlock', 'cy listens to results.port2'],
   ['it refs a port', 'deadlock', 'cy listens to results.port2'],
   ['it serves a port that it has unrefed', 'deadlock', 'ada listens to jobs.port1'],

@@ -12,6 +12,12 @@ export function hasTimers(loop: EventLoop): boolean {
   return !loop.isEmpty && loop.pending.some(isTimer);
 }
 
+/** Whether a `waitAsync` is pending, or a port is halfway through its queue. Either comes before the thread's end. */
+function owesEvent(loop: EventLoop): boolean {
+  if (loop.pending.some(({ kind }) => kind === 'notified')) return true;
+  return [...loop.polledPorts].some(({ isDraining }) => isDraining);
+}
+
 /** A thread that listens only to ports which are not ref'd ends by one more task, which may beat their events. */
 export class ThreadEnd {
   /** That task, while it is on offer. It keeps its id, or fair turns would never come to it. */
@@ -29,7 +35,7 @@ export class ThreadEnd {
     const isHeld = hasWork || loop.refedPorts.size > 0;
     if (!isHeld && (this.#hasExited || hasOnlyTimers(loop))) return true;
     if (!hasWork) for (const port of loop.refedPorts) port.awaitClose();
-    if (isHeld || loop.pending.some(({ kind }) => kind === 'notified')) this.#withdrawExit(loop);
+    if (isHeld || owesEvent(loop)) this.#withdrawExit(loop);
     else this.#offerExit(loop);
     return false;
   }

@@ -13,6 +13,8 @@ export class EventLoop {
   locate: (() => unknown) | undefined;
   /** The ref'd ports, which keep a worker from ending until they close. */
   readonly refedPorts = new Set<{ awaitClose(): void }>();
+  /** The ports that have delivered a message. Node drains a port in one go, so a worker can't end halfway through. */
+  readonly polledPorts = new Set<{ readonly isDraining: boolean }>();
   readonly #clock: VirtualClock;
   readonly #timers = new TimerLists();
   readonly #immediates = new Set<Task>();

@@ -62,12 +62,21 @@ export class PortEnd {
   #isTransferred = false;
   #hasEmittedClose = false;
   #hasCloseListener = false;
+  /** How many messages had been sent as the last delivery began, and whether the channel had been closed. */
+  #postedAtPoll = 0;
+  #wasClosedAtPoll = false;
 
   constructor(host: PortHost, port: number, events: PortEvents) {
     this.host = host;
     this.port = port;
     this.#events = events;
     this.#table = host.portTable;
+  }
+
+  /** Whether it has yet to emit an event that was queued behind the last message that it delivered. */
+  get isDraining(): boolean {
+    if (this.#messages && this.#table.get(this.port, PortWord.taken) < this.#postedAtPoll) return true;
+    return this.#wasClosedAtPoll && this.#closing?.isReady?.() === true;
   }
 
   /** `clone` is called even if the channel is closed, for it may throw or detach. */
@@ -199,6 +208,10 @@ export class PortEnd {
 
   #deliver(): void {
     (this.#messages as Task).id = this.host.loop.newId();
+    // Read these now, in a step that the search knows to depend on the port, and not once the task has ended.
+    this.#postedAtPoll = this.#table.get(this.port, PortWord.posted);
+    this.#wasClosedAtPoll = this.#table.get(this.port, PortWord.closed) === 1;
+    this.host.loop.polledPorts.add(this);
     this.#isDelivering = true;
     try {
       this.#events.onMessage(this.#take());
