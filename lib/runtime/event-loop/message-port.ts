@@ -11,6 +11,8 @@ interface Subscription {
   /** Whether it is given an event, as `addEventListener` promises, or the bare message, as `on` does. */
   readonly wantsEvent: boolean;
   readonly once: boolean;
+  /** The following one of its type. It stays as it was once this one is removed, as in Node's linked list. */
+  next?: Subscription | undefined;
 }
 
 interface EventFields {
@@ -212,16 +214,26 @@ function subscribe(port: MessagePort, subscription: Subscription): void {
   const { type, listener } = subscription;
   const state = stateOf(port);
   if (state.subscriptions.some((each) => each.type === type && each.listener === listener)) return;
-  state.subscriptions = [...state.subscriptions, subscription];
+  setSubscriptions(state, [...state.subscriptions, subscription]);
   if (port.listenerCount(type) === 1) setListening(state, type, true);
 }
 
 function unsubscribe(port: object, matches: (subscription: Subscription) => boolean): void {
   const state = stateOf(port);
   const types = new Set(state.subscriptions.filter(matches).map(({ type }) => type));
-  state.subscriptions = state.subscriptions.filter((each) => !matches(each));
-  for (const { type } of state.subscriptions) types.delete(type);
+  const kept = state.subscriptions.filter((each) => !matches(each));
+  setSubscriptions(state, kept);
+  for (const { type } of kept) types.delete(type);
   for (const type of types) setListening(state, type, false);
+}
+
+function setSubscriptions(state: PortState, subscriptions: Subscription[]): void {
+  state.subscriptions = subscriptions;
+  const following = new Map<string, Subscription>();
+  for (const subscription of subscriptions.toReversed()) {
+    subscription.next = following.get(subscription.type);
+    following.set(subscription.type, subscription);
+  }
 }
 
 /** As in Node, the first listener for messages starts a port, and removing the last one stops it. */
@@ -237,18 +249,22 @@ function setRefed(state: PortState, isRefed: boolean): void {
   state.end.setRefed(isRefed);
 }
 
+/** Node looks up the next listener before each call. So one that is added meanwhile is called, unless the last adds it. */
 function dispatch(port: object, fields: EventFields): boolean {
   const state = stateOf(port);
-  const subscriptions = state.subscriptions.filter(({ type }) => type === fields.type);
-  const event = subscriptions.some(({ wantsEvent }) => wantsEvent) ? eventOf(port, fields) : undefined;
-  for (const subscription of subscriptions) {
+  const first = state.subscriptions.find(({ type }) => type === fields.type);
+  let event: object | undefined;
+  for (let next = first; next; ) {
+    const subscription = next;
+    next = subscription.next;
     if (!state.subscriptions.includes(subscription)) continue;
     const { listener, wantsEvent, once } = subscription;
     if (once) unsubscribe(port, (each) => each === subscription);
+    if (wantsEvent) event ??= eventOf(port, fields);
     if (typeof listener === 'function') listener.call(port, wantsEvent ? event : fields.data);
     else listener.handleEvent(event);
   }
-  return subscriptions.length > 0;
+  return first !== undefined;
 }
 
 function eventOf(target: object, fields: EventFields): object {

@@ -19,7 +19,7 @@ const SEND_ADVICE = 'vitest does that for the first import() of a file, so impor
 const TIMER_ADVICE =
   'a module kept the real function from before the search: mock that module, or explore a scenario module, whose imports load under the virtual timers';
 const EXIT_ADVICE =
-  "it would never come: run that code at the end of the thread's function, or if it doesn't matter, have the listener added as the module loads";
+  "it would never come: run that code at the end of the thread's function, or if it doesn't matter, load or call what adds the listener at the top of the scenario's module";
 
 /** The async resources that the model has. */
 const MODELLED = new Set(['PROMISE', 'TickObject', 'Microtask']);
