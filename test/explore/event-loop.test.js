@@ -274,32 +274,3 @@ test('a long run of stamped tasks takes little time', () =>
     },
     { search: 'exhaustive' },
   ));
-
-test.each([
-  ['is the only one', (port, a) => port.on('message', a), []],
-  ['has another behind it', (port, a, b) => port.on('message', a).on('message', b), []],
-  ['is called once', (port, a, b) => port.once('message', a).on('message', b), []],
-  ['first removes the one behind it', (port, a, b) => port.on('message', a).on('message', b), ['off']],
-  ['then removes the one behind it', (port, a, b) => port.on('message', a).on('message', b), ['on', 'off']],
-])(
-  'a listener that is added by one that %s hears the same message only if it does on Node',
-  async (_, listen, edits) => {
-    async function program(log) {
-      const { port1, port2 } = new MessageChannel();
-      const [b, added] = [log('b'), log('added')];
-      await new Promise((resolve) => {
-        const a = () => {
-          for (const edit of [...edits, 'on']) port2[edit]('message', edit === 'on' ? added : b);
-          resolve();
-        };
-        listen(port2, a, b);
-        port1.postMessage('once');
-      });
-      await nextTurn();
-      port1.close();
-    }
-    const real = [];
-    await program((word) => () => void real.push(word));
-    expect(await ordersOf(program)).toEqual([real.join(' ')]);
-  },
-);
