@@ -38,6 +38,7 @@ test.each([
   ['waits for an answer or the end', { maxKills: 1 }],
   ['sends a port that is taken and left', {}],
   ['sends a port that is answered', { maxKills: 1 }],
+  ['has a listener behind the one that it is killed in', { maxKills: 1 }],
   ['ends in spite of a heartbeat', {}],
   ['publishes by closing', {}],
   ['publishes by waiting', {}],

@@ -58,7 +58,9 @@ inheritFromRealPort(MessagePort);
 export function openPort(host: PortHost, port: number, object: object = {}): object {
   // As in Node, listeners run with the `AsyncLocalStorage` that was current when the port was made.
   const scope = new AsyncResource('chestlock.port');
-  const listeners = new PortListeners(object, (type, isListening) => setListening(stateOf(object), type, isListening));
+  const listeners = new PortListeners(host, object, (type, isListening) =>
+    setListening(stateOf(object), type, isListening),
+  );
   const end = new PortEnd(host, port, {
     onMessage: (message) => {
       const ports = unpack(host, message);

@@ -41,6 +41,8 @@ export interface PortHost {
   wake(thread: number): void;
   /** Called when the thread uses a port that is another's. */
   trespass(port: number, owner: number): void;
+  /** Told of an uncaught error or an unhandled rejection. */
+  uncaught(thrown: unknown): void;
 }
 
 /** What the object that users hold does with events. */

@@ -15,8 +15,6 @@ export interface Agent extends PortHost {
   drawsEntropy(): void;
   /** Told of each shared buffer that the code makes. */
   created(buffer: SharedArrayBuffer): void;
-  /** Told of an uncaught error or an unhandled rejection. */
-  uncaught(thrown: unknown): void;
   /** Notes that the code has done what has no model. `what` follows the thread's name: "called fetch()". */
   noteUnmodelled(what: string, advice: string): void;
   /** The same, and then it throws to stop the code. */
