@@ -57,6 +57,7 @@ test("several humans among narrating robots each have a thread, and nobody's lin
     players: [...humans, ...crowd(3)],
     threads: 1,
     moves: 20,
+    holdMs: 2,
     narrate: true,
     answers: '1\n'.repeat(200),
   });
@@ -64,7 +65,11 @@ test("several humans among narrating robots each have a thread, and nobody's lin
   expect(new Set(standings.map(({ threadId }) => threadId)).size).toBe(3);
   const moves = [...said.matchAll(/^== (\w+):.*?^You go \w+\.$/gms)];
   expect(moves).toHaveLength(40);
-  for (const [block, name] of moves) expect(block).not.toMatch(name === 'Ann' ? /^P\d |Ben/m : /^P\d |Ann/m);
+  for (const [block, name] of moves) {
+    // A human who has to wait is told for whom, in a line of their own that starts with the robot's name.
+    expect(block).not.toMatch(/^P\d (?!has the chest open)/m);
+    expect(block).not.toContain(name === 'Ann' ? 'Ben' : 'Ann');
+  }
   expect(said.match(/^P\d .*went/gm)).toHaveLength(60);
 });
 
