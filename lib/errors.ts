@@ -118,6 +118,12 @@ export function checkChoice<T extends string>(name: string, value: unknown, choi
   throw invalidOption(name, `one of ${choices.join(', ')}`, value);
 }
 
+/** Checks an option that is true, false or left out, and tells whether it is true. */
+export function checkFlag(name: string, value: unknown): boolean {
+  if (value !== undefined && typeof value !== 'boolean') throw invalidOption(name, 'true or false', value);
+  return value === true;
+}
+
 /** Throws `ERR_INVALID_OPTION` unless `options` is an object with no keys but the `known` ones. */
 export function checkKeys(name: string, options: unknown, known: readonly string[]): void {
   if (typeof options !== 'object' || options === null || Array.isArray(options)) {

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
+// The `chestlock` command. Each subcommand loads its heavy parts only when it runs.
 import { Command, CommanderError } from 'commander';
 import { ChestlockError, InputError } from '../errors.js';
-// The `chestlock` command. Each subcommand loads its heavy parts only when it runs.
 import { readManifest } from '../package-files.js';
 import { addAdventureCommand } from './adventure/command.js';
 import { addBenchCommand } from './bench/command.js';

@@ -15,7 +15,7 @@ function unwritable(flag: string, file: string, reason: string): InputError {
 }
 
 /** The error to throw when writing the file of a flag has failed. */
-export function explainUnwritable(flag: string, file: string, error: unknown): unknown {
+function explainUnwritable(flag: string, file: string, error: unknown): unknown {
   const reason = describeSystemError(error);
   return reason === undefined ? error : unwritable(flag, file, reason);
 }
@@ -37,6 +37,10 @@ export function checkWritable(flag: string, file: string): string {
   }
 }
 
+export async function writeFlagFile(flag: string, file: string, text: string): Promise<void> {
+  await writeFile(file, text).catch((error) => Promise.reject(explainUnwritable(flag, file, error)));
+}
+
 /** Checks the files, so that nothing is run for one that can't be written. */
 export function checkReportFiles({ trace, report }: ReportFiles): void {
   const tracePath = trace === undefined ? undefined : checkWritable('trace', trace);
@@ -50,8 +54,7 @@ async function writeEach(source: ReportSource, { trace, report }: ReportFiles): 
   if (trace === undefined && report === undefined) return;
   const { renderReport, renderTrace } = await import('../report/index.js');
   const write = async (flag: string, file: string | undefined, render: typeof renderTrace): Promise<void> => {
-    if (file === undefined) return;
-    await writeFile(file, render(source)).catch((error) => Promise.reject(explainUnwritable(flag, file, error)));
+    if (file !== undefined) await writeFlagFile(flag, file, render(source));
   };
   const outcomes = await Promise.allSettled([
     write('trace', trace, renderTrace),

@@ -1,4 +1,4 @@
-import { checkChoice, checkInteger, checkKeys, InputError, invalidOption } from '../errors.js';
+import { checkChoice, checkFlag, checkInteger, checkKeys, InputError, invalidOption } from '../errors.js';
 import { decodeReplay, MAX_SPINS, MAX_STEPS, type Replay } from './analysis/replay.js';
 import { DEFAULTS, SEARCH_NAMES, type SearchName } from './defaults.js';
 import { type ExecutionSettings, PlainSteps } from './execution/execution.js';
@@ -69,7 +69,7 @@ const KEYS = [...Object.keys(DEFAULTS), 'replay', 'steps', 'allowRaces', 'mustRe
 export function resolveOptions(options: ExploreOptions): Settings {
   checkKeys('the options', options, KEYS);
   const { signal, onProgress, data, steps, allowRaces = false, mustReach = [] } = options;
-  if (typeof allowRaces !== 'boolean') throw invalidOption('allowRaces', 'true or false', allowRaces);
+  checkFlag('allowRaces', allowRaces);
   if (!isListOfText(mustReach)) throw invalidOption('mustReach', 'an array of labels', mustReach);
   if (steps !== undefined && !isListOfText(steps)) throw invalidOption('steps', "an array of threads' names", steps);
   if (steps !== undefined && options.replay !== undefined) {

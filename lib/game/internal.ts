@@ -27,6 +27,7 @@ export { NoLocks } from './world/memory/locks.js';
 export { Store } from './world/memory/store.js';
 export { snapshot } from './world/snapshot.js';
 export { worldFilesAmong } from './world-files/file-names.js';
+export { listFiles } from './world-files/find-files.js';
 export { DEFAULT_WORLD_SEED } from './world-files/generate/generate-world.js';
 export { onFile } from './world-files/source-file.js';
 export { writeWorld } from './world-files/write/write-world.js';

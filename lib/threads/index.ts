@@ -4,6 +4,7 @@ export {
   chooseHooks,
   importedFile,
   installHooks,
+  installHooksFrom,
   invalidModule,
   loadDefaultExport,
   loadModule,

@@ -138,11 +138,12 @@ export function chooseHooks(file: string): void {
 
 /** Installs the module hooks in this thread, once. */
 export function installHooks(): Promise<void> {
-  hooksInstalled ??= register(packageFile(hooksFile));
+  hooksInstalled ??= installHooksFrom(packageFile(hooksFile));
   return hooksInstalled;
 }
 
-async function register(hooks: URL): Promise<void> {
+/** Installs the module hooks that a file exports, in this thread. */
+export async function installHooksFrom(hooks: URL): Promise<void> {
   // `register` costs a thread, so it serves only where Node has no `registerHooks`.
   const { registerHooks } = nodeModule as { registerHooks?: (hooks: unknown) => void };
   if (registerHooks) registerHooks(await import(hooks.href));

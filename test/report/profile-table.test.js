@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { describeBottleneck, renderProfile } from '../../lib/report/text/profile-table.ts';
+import { bottleneckOf } from '../../lib/report/text/bottleneck.ts';
+import { renderProfile } from '../../lib/report/text/profile-table.ts';
 
 const NONE = { medianMs: 0, p99Ms: 0, longestMs: 0 };
 const USAGE = { acquisitions: 1500, contended: 0, gaveUp: 0, waitMs: 0, holdMs: 0, wait: NONE, hold: NONE };
@@ -29,7 +30,7 @@ test('the sentence names the worst lock, and who held that one', () => {
     { lock: 0, holder: 2, waiter: 1, waits: 1, waitMs: 450 },
     { lock: 0, holder: 1, waiter: 2, waits: 1, waitMs: 250 },
   ];
-  expect(describeBottleneck(profileOf([700, 300], { blame }))).toBe(
+  expect(bottleneckOf(profileOf([700, 300], { blame }))).toBe(
     'The bottleneck is "chest 0": threads waited 700 ms for it (70% of all waiting), and Bo held it for 64% of that.',
   );
 });
@@ -40,7 +41,7 @@ test.each([
   [[4], /^No contention to speak of: threads spent 0\.2% of their time waiting/],
   [Array(10).fill(100), /^No one lock is the bottleneck: threads spent 50% .* had 10% of all waiting\.$/],
 ])('waits of %j have no bottleneck', (waits, sentence) => {
-  expect(describeBottleneck(profileOf(waits))).toMatch(sentence);
+  expect(bottleneckOf(profileOf(waits))).toMatch(sentence);
 });
 
 const sites = [
@@ -56,7 +57,7 @@ test.each([
   [{ holderSites: [at(1, 400)] }, 'the worst holder is the code that unlocks at /app/\ufffd[2J.js:9, with 80%'],
   [{ waiterSites: [at(0, 500)] }, 'the worst waiter is /app/slow.js:7, with 100%'],
 ])('the sentence names a line, and says how sure that is: %#', (lines, clause) => {
-  const sentence = describeBottleneck(profileOf([500], { sites, ...lines }));
+  const sentence = bottleneckOf(profileOf([500], { sites, ...lines }));
   expect(sentence.split('; ')[1]).toBe(`${clause} of the waiting for it.`);
 });
 
@@ -66,7 +67,7 @@ test('the table shows the worst locks and threads, says what it leaves out, and 
   expect(text).toMatch(/^chest 0 +1,500 +0 +1 s .*\nchest 1 +1,500 +0 +12\.3 µs /m);
   expect(text).toMatch(/and 2 more locks\n\nThread .*\nBo .*\nAda /);
   expect(text).toMatch(/estimated from a sample.*\n.*7 acquisitions/);
-  expect(text.split('\n').at(-1)).toBe(describeBottleneck(profile));
+  expect(text.split('\n').at(-1)).toBe(bottleneckOf(profile));
 });
 
 test.each([80, 40])('names stay text, and tables and sentences fit %i columns', (width) => {
@@ -75,7 +76,7 @@ test.each([80, 40])('names stay text, and tables and sentences fit %i columns', 
   const lines = renderProfile(profile, { width }).split('\n');
   expect(lines.filter((line) => line.includes('\x1b'))).toEqual([]);
   expect(lines.indexOf('')).toBe(2);
-  expect(lines.join(' ')).toContain(describeBottleneck(profile).replace(/ +/g, ' '));
+  expect(lines.join(' ')).toContain(bottleneckOf(profile).replace(/ +/g, ' '));
   expect(lines.filter((line) => line.length > width)).toEqual([]);
   expect(lines[1]).toMatch(/long long.* 500 ms/);
 });

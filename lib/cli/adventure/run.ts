@@ -1,7 +1,6 @@
-import { readdir } from 'node:fs/promises';
 import type { Standing } from '../../game/index.js';
 import { runAdventure } from '../../game/index.js';
-import { readSavedGame, worldFilesAmong } from '../../game/internal.js';
+import { listFiles, readSavedGame, worldFilesAmong } from '../../game/internal.js';
 import { type Column, renderColumns } from '../../report/internal.js';
 import { figure } from '../../text/index.js';
 import { chooseWorld } from '../choose-world.js';
@@ -25,8 +24,7 @@ const COLUMNS: readonly Column<Standing>[] = [
 
 /** Somebody who starts the game beside their own rooms file most likely expects to play that. */
 async function mentionWorldHere(): Promise<void> {
-  const entries = await readdir('.', { withFileTypes: true }).catch(() => []);
-  const names = entries.flatMap((entry) => (entry.isDirectory() ? [] : entry.name)).sort();
+  const names = await listFiles('.').catch(() => []);
   const name = worldFilesAmong(names).find(({ role }) => role === 'rooms')?.name;
   if (name === undefined) return;
   const command = `chestlock adventure --world ${quoteForShell(name)}`;

@@ -4,7 +4,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { DEFAULTS, SEARCH_NAMES } from '../../explore/internal.js';
 import { packageFile } from '../../package-files.js';
 import { BUNDLED_LOCKS } from '../../threads/index.js';
-import { portOption, wholeNumber } from '../flags.js';
+import { adding, portOption, wholeNumber } from '../flags.js';
 import { quoteForShell } from '../quote.js';
 import type { ExploreFlags } from './run.js';
 
@@ -12,9 +12,8 @@ function limit(min: number): (text: string) => number {
   return (text) => (/^inf(inity)?$/i.test(text) ? Number.POSITIVE_INFINITY : wholeNumber(min)(text));
 }
 
-/** Adds to the entries of earlier uses of the flag. */
-function commaList(text: string, earlier: readonly string[] = []): string[] {
-  return [...earlier, ...(text === '' ? [] : text.split(',').map((entry) => entry.trim()))];
+function commaList(text: string): string[] {
+  return text === '' ? [] : text.split(',').map((entry) => entry.trim());
 }
 
 function parseJson(text: string): unknown {
@@ -52,7 +51,7 @@ export function addExploreCommand(program: Command): void {
     .option('--stall-timeout-ms <n>', 'real time between scheduling points, or inf', limit(1), DEFAULTS.stallTimeoutMs)
     .option('--data <json>', "passed to the scenario's setup", parseJson)
     .option('--replay <string>', 'run only the schedule of an earlier failure')
-    .option('--steps <list>', 'run one schedule: the thread of each step, as in ada,bo,ada', commaList)
+    .option('--steps <list>', 'run one schedule: the thread of each step, as in ada,bo,ada', adding(commaList))
     .option('--allow-races', 'switch threads at a data race, and do not report it')
     .addOption(new Option('--step', 'be the scheduler, on a local page').conflicts(['replay', 'json']))
     .addOption(portOption())

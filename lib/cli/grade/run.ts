@@ -1,4 +1,4 @@
-import { realpathSync, writeFileSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { InputError } from '../../errors.js';
 import { type Mark, type MarkOptions, markFile } from '../../lab/internal.js';
@@ -6,7 +6,7 @@ import { counted } from '../../text/index.js';
 import { untilInterrupted } from '../interrupt.js';
 import { complain, EXIT, finishBeforeExit, printJson, printLines } from '../output.js';
 import { startProgress } from '../progress.js';
-import { checkWritable, explainUnwritable } from '../report-files.js';
+import { checkWritable, writeFlagFile } from '../report-files.js';
 import { type AnswerFile, findAnswers } from './find-answers.js';
 import { markAsJson, markLines, marksAsCsv, totals } from './marks.js';
 
@@ -70,11 +70,7 @@ async function markAndReport(answers: readonly AnswerFile[], flags: GradeFlags):
   else if (answers.length > 1) printLines([totals(marks)]);
   // An earlier run's marks are worth more than none.
   if (flags.csv === undefined || marks.length === 0) return;
-  try {
-    writeFileSync(flags.csv, marksAsCsv(marks));
-  } catch (error) {
-    throw explainUnwritable('csv', flags.csv, error);
-  }
+  await writeFlagFile('csv', flags.csv, marksAsCsv(marks));
 }
 
 /** Runs `chestlock grade`. */

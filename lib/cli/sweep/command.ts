@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { PlayerOptions, SweepOptions } from '../../game/index.js';
 import { LIMITS } from '../../game/internal.js';
-import { duration, wholeNumber } from '../flags.js';
+import { adding, duration, wholeNumber } from '../flags.js';
 import { parsePlayer } from '../play/command.js';
 import { addWorldFlags } from '../world-flags.js';
 import type { SweepFlags } from './run.js';
@@ -28,7 +28,7 @@ const NOT_OF_THOUSANDS = /,(?!0\d\d\b)/;
 
 /** For a flag that takes several values, apart or with commas between them. */
 function listOf<T>(parse: (text: string) => T, comma: string | RegExp = ','): (text: string, earlier?: T[]) => T[] {
-  return (text, earlier = []) => [...earlier, ...text.split(comma).map((part) => parse(part.trim()))];
+  return adding((text) => text.split(comma).map((part) => parse(part.trim())));
 }
 
 function parseShard(text: string): SweepOptions['shard'] {

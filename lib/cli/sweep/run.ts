@@ -1,6 +1,5 @@
 import { once } from 'node:events';
 import { existsSync, realpathSync } from 'node:fs';
-import { writeFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { InputError } from '../../errors.js';
 import type { PlayerOptions, SweepFormat, SweepGame, SweepOptions, SweepSummary } from '../../game/index.js';
@@ -13,7 +12,7 @@ import { divertLogs } from '../divert-logs.js';
 import { untilInterrupted } from '../interrupt.js';
 import { complain, EXIT, finishBeforeExit, outputWidth, printJson, printLines } from '../output.js';
 import { startProgress } from '../progress.js';
-import { checkWritable, explainUnwritable } from '../report-files.js';
+import { checkWritable, writeFlagFile } from '../report-files.js';
 import type { WorldFlags } from '../world-flags.js';
 
 export interface SweepFlags extends Omit<WorldFlags, 'places'>, Omit<SweepOptions, 'world' | 'rules'> {
@@ -120,9 +119,7 @@ function checkPage(html: string, { out, merge = [], clock, holdMs = [], thinkMs 
 async function writePage(file: string, summary: SweepSummary): Promise<void> {
   // It was interrupted before any cell had a whole seed, and has said so.
   if (summary.cells.length === 0) return;
-  await writeFile(file, renderSweepPage(summary)).catch((error) =>
-    Promise.reject(explainUnwritable('html', file, error)),
-  );
+  await writeFlagFile('html', file, renderSweepPage(summary));
 }
 
 /** Runs `chestlock sweep`. */

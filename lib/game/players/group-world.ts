@@ -3,9 +3,8 @@
 import { connect, type Engine } from '../world/engine.js';
 import { openLocks, type WorldLocks } from '../world/memory/locks.js';
 import { UserLocks } from '../world/memory/user-locks.js';
-import { Board } from './board.js';
-import { realTime } from './game-time.js';
-import { Activity, type GroupRecord, NO_LOCK } from './group-record.js';
+import type { GroupContext } from './group-context.js';
+import { Activity, NO_LOCK } from './group-record.js';
 import type { GameHandle, GroupTask } from './group-task.js';
 import { pointAtEachAccess, SeededLocks, type SeededPlay } from './seeded-play.js';
 import { WaitTimer } from './steady-state.js';
@@ -23,7 +22,7 @@ export async function openGameLocks({ locks }: GameHandle, group?: number): Prom
 /** Connects a group's thread, so that its waits show on its record. */
 export async function connectGroup(
   { game, group }: GroupTask,
-  record: GroupRecord,
+  { board, group: record, time }: GroupContext,
   seeded: SeededPlay | undefined,
   virtual: VirtualPlay | undefined,
 ): Promise<Engine> {
@@ -32,8 +31,7 @@ export async function connectGroup(
   const watch = seeded !== undefined && game.locks.mode === 'none' ? pointAtEachAccess(seeded) : undefined;
   const engine = connect(game.world, locks, await loadRules(game.rules), watch);
   // A wait costs no reading of the clock unless the game is profiled.
-  const board = game.recording && new Board(game.board);
-  const timer = board && new WaitTimer(board, record, virtual ?? realTime(board));
+  const timer = game.recording && new WaitTimer(board, record, time);
   engine.store.observer = {
     waitBegins: (index) => {
       timer?.begin();

@@ -96,7 +96,7 @@ export async function playGroup(task: GroupTask): Promise<GroupResult> {
     ? recordInto(game.recording, task.group, virtual !== undefined)
     : virtual && recordNowhere();
   try {
-    players = await loadPlayers(task, await connectGroup(task, group, seeded, virtual), context, mainThread, virtual);
+    players = await loadPlayers(task, await connectGroup(task, context, seeded, virtual), context, mainThread, virtual);
     for (const player of players) await player.setUp();
     if (!virtual) recording?.begin();
     group.activity = Activity.blocked;

@@ -69,7 +69,7 @@ export class TellingOpener extends ChestOpener {
   }
 
   #holder(): number {
-    return playerOnThread(this.#board, this.hunter.engine.store.holderOf(this.#lock));
+    return playerOnThread(this.#board, this.hunter.engine.store.locks.holderOf(this.#lock));
   }
 
   #nameOf(player: number): string {

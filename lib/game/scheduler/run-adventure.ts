@@ -1,6 +1,6 @@
 import type { Readable, Writable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
-import { checkInteger, checkKeys, type ErrorData, invalidOption } from '../../errors.js';
+import { checkFlag, checkInteger, checkKeys, type ErrorData, invalidOption } from '../../errors.js';
 import type { ModuleLocation } from '../../threads/index.js';
 import type { AdventureSetup } from '../languages/adventure/adventure.js';
 import { ADVENTURER } from '../players/group-task.js';
@@ -118,8 +118,8 @@ export async function runAdventure(options: AdventureOptions = {}): Promise<Adve
     ...shared
   } = options;
   checkInteger('robots', robots, 0, LIMITS.people - 1);
-  if (typeof list !== 'boolean') throw invalidOption('list', 'true or false', list);
-  if (typeof saves !== 'boolean') throw invalidOption('saves', 'true or false', saves);
+  checkFlag('list', list);
+  checkFlag('saves', saves);
   const { identify } = await import('../languages/adventure/save-file.js');
   const { checkFits } = await import('../languages/adventure/saving.js');
   return withPool(options.pool, async (pool) => {

@@ -1,5 +1,5 @@
 import { availableParallelism } from 'node:os';
-import { checkChoice, checkInteger, checkKeys, InputError, invalidOption } from '../../errors.js';
+import { checkChoice, checkFlag, checkInteger, checkKeys, InputError, invalidOption } from '../../errors.js';
 import { freshSeed } from '../../random.js';
 import { BACKENDS } from '../../sync/internal.js';
 import { BUNDLED_LOCKS, moduleUrl, nameOrModule } from '../../threads/index.js';
@@ -69,8 +69,8 @@ export function checkOptions(options: SimulateOptions): void {
   if (signal !== undefined && !(signal instanceof AbortSignal)) throw invalidOption('signal', 'an AbortSignal', signal);
   if (input !== undefined && typeof input?.pause !== 'function') throw invalidOption('input', 'a Readable', input);
   if (output !== undefined && typeof output?.write !== 'function') throw invalidOption('output', 'a Writable', output);
-  if (narrate !== undefined && typeof narrate !== 'boolean') throw invalidOption('narrate', 'true or false', narrate);
-  if (profile !== undefined && typeof profile !== 'boolean') throw invalidOption('profile', 'true or false', profile);
+  checkFlag('narrate', narrate);
+  checkFlag('profile', profile);
 }
 
 function scheduleOf({ schedule = 'free' }: SimulateOptions): Settings['schedule'] {

@@ -1,4 +1,4 @@
-import { checkChoice, checkInteger, checkKeys, InputError, invalidOption } from '../../errors.js';
+import { checkChoice, checkFlag, checkInteger, checkKeys, InputError } from '../../errors.js';
 import { type ModuleLocation, moduleUrl } from '../../threads/index.js';
 import { loadRules } from '../players/user-modules.js';
 import { checkDefinition } from '../world/definition/check-definition.js';
@@ -52,7 +52,7 @@ function threadsFor({ threads, concurrent }: ScriptOptions, capacity: number): n
 /** `capacity` is the pool's. */
 export async function scriptSettings(options: ScriptOptions, capacity: number): Promise<ScriptSettings> {
   const { world, rules, concurrent = false } = options;
-  if (typeof concurrent !== 'boolean') throw invalidOption('concurrent', 'true or false', concurrent);
+  checkFlag('concurrent', concurrent);
   const isInline = typeof rules === 'object' && !(rules instanceof URL);
   if (isInline && concurrent) {
     const cause = "the rules of a concurrent script must be a module's URL or path, since every thread loads them";

@@ -29,11 +29,20 @@ function toPlayers(seats: readonly Entrant[]): Entrant[] {
 }
 
 /** What has its default is left out, for the ids of stored sweeps were made before there was a choice. */
-function cellFacts({ lockName, settings }: Cell): object {
-  const { players, lock, rules, world: _, clock, timing, ...rest } = settings;
-  const sources = { lock: sourceOf('lock', lock), rules: rules && sourceOf('rules', rules) };
-  const time = { ...(clock !== 'real' && { clock }), ...(timing !== 'fixed' && { timing }) };
-  return { ...rest, ...sources, ...time, lockName, players: players.length };
+function cellFacts(cells: readonly Cell[]): object[] {
+  // Many cells share a module, and finding its source reads all that it imports.
+  const known = new Map<string, string>();
+  const source: typeof sourceOf = (role, href) => {
+    const found = known.get(href) ?? sourceOf(role, href);
+    known.set(href, found);
+    return found;
+  };
+  return cells.map(({ lockName, settings }) => {
+    const { players, lock, rules, world: _, clock, timing, ...rest } = settings;
+    const sources = { lock: source('lock', lock), rules: rules && source('rules', rules) };
+    const time = { ...(clock !== 'real' && { clock }), ...(timing !== 'fixed' && { timing }) };
+    return { ...rest, ...sources, ...time, lockName, players: players.length };
+  });
 }
 
 /** The games of a sweep, numbered seed by seed, so that one that is cut short has gone equally far in every cell. */
@@ -78,7 +87,7 @@ export class Grid {
     this.isProfiled = options.profile === true;
     // A profile changes nothing in virtual time.
     const profile = (this.isProfiled && !this.isVirtual) || undefined;
-    this.#facts = { world, strategies, firstSeed, profile, cells: this.cells.map(cellFacts) };
+    this.#facts = { world, strategies, firstSeed, profile, cells: cellFacts(this.cells) };
     this.id = this.idWith(seeds);
   }
 

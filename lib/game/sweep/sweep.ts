@@ -1,4 +1,4 @@
-import { checkInteger, checkKeys, invalidOption } from '../../errors.js';
+import { checkFlag, checkInteger, checkKeys, invalidOption } from '../../errors.js';
 import { withPool } from '../scheduler/pool/pool.js';
 import { LIMITS } from '../world/memory/limits.js';
 import { checkWorlds } from './axes.js';
@@ -22,7 +22,7 @@ const OPTION_NAMES: readonly (keyof SweepOptions)[] = [
 function checkOptions(options: SweepOptions): void {
   checkKeys('the options of sweep()', options, OPTION_NAMES);
   const { jobs, format, onGame, signal, profile } = options;
-  if (profile !== undefined && typeof profile !== 'boolean') throw invalidOption('profile', 'true or false', profile);
+  checkFlag('profile', profile);
   if (jobs !== undefined) checkInteger('jobs', jobs, 1, LIMITS.threads);
   formatFor(format);
   if (onGame !== undefined && typeof onGame !== 'function') throw invalidOption('onGame', 'a function', onGame);

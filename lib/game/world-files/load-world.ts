@@ -1,5 +1,5 @@
 import { fileURLToPath } from 'node:url';
-import { checkInteger, checkKeys, invalidOption, locate } from '../../errors.js';
+import { checkFlag, checkInteger, checkKeys, invalidOption, locate } from '../../errors.js';
 import { packageFile } from '../../package-files.js';
 import type { WorldDefinition } from '../world/definition/definition.js';
 import { Draft, type WorldWarning } from './draft.js';
@@ -50,7 +50,7 @@ export async function loadWorld(
   const { seed = DEFAULT_WORLD_SEED, exits, strict = false } = options;
   checkSeed(seed);
   if (exits !== undefined) checkInteger('exits', exits, 1);
-  if (typeof strict !== 'boolean') throw invalidOption('strict', 'true or false', strict);
+  checkFlag('strict', strict);
 
   const draft = new Draft();
   const files = await findFiles(toPath(path), draft);

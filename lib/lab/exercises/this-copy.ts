@@ -1,7 +1,7 @@
-import nodeModule, { createRequire } from 'node:module';
+import { createRequire } from 'node:module';
 import { pathToFileURL } from 'node:url';
 import { isLibraryCode, packageFile } from '../../package-files.js';
-import { installHooks } from '../../threads/index.js';
+import { installHooks, installHooksFrom } from '../../threads/index.js';
 
 const HOOKS = packageFile('dist/lib/lab/exercises/this-copy-hooks.js');
 
@@ -18,7 +18,5 @@ export async function provideThisCopy(href: string): Promise<void> {
   if (findsThisCopy(href)) return;
   // On an older Node the explorer does without hooks until there are others, whose modules it could not see.
   await installHooks();
-  const { registerHooks } = nodeModule as { registerHooks?: (hooks: unknown) => void };
-  if (registerHooks) registerHooks(await import(HOOKS.href));
-  else nodeModule.register(HOOKS);
+  await installHooksFrom(HOOKS);
 }

@@ -1,9 +1,9 @@
 import type { GameResult } from '../../game/index.js';
-import type { Profile, Usage } from '../../sync/index.js';
+import type { Profile } from '../../sync/index.js';
 import { counted, figure, plainLine } from '../../text/index.js';
 import bundle from '../page/main.ts?page';
-import { clockNotes, isHoldEstimated } from '../text/findings.js';
-import { describeBottleneck } from '../text/profile-table.js';
+import { bottleneckOf } from '../text/bottleneck.js';
+import { clockNotes, isHoldEstimated, totalOf } from '../text/findings.js';
 import { namesOf, shortName } from '../trace/events.js';
 import { type ReportSource, readSource } from '../trace/source.js';
 import type { Excerpt, GameData, ReportData } from './data.js';
@@ -62,14 +62,16 @@ function gameData(game: GameResult, { locks }: Profile, numbering: LockNumbering
 export function renderReport(source: ReportSource): string {
   const { profile, game } = readSource(source);
   const names = namesOf(profile);
-  const total = (field: keyof Usage & keyof ReportData['totals']): number =>
-    profile.locks.reduce((sum, lock) => sum + lock[field], 0);
   const numbering: LockNumbering = new Numbering();
   const threads = profile.threads.toSorted((a, b) => b.causedWaitMs - a.causedWaitMs || b.waitMs - a.waitMs);
   const data: ReportData = {
-    bottleneck: describeBottleneck(profile),
+    bottleneck: bottleneckOf(profile),
     notes: clockNotes(profile),
-    totals: { acquisitions: total('acquisitions'), contended: total('contended'), waitMs: total('waitMs') },
+    totals: {
+      acquisitions: totalOf(profile.locks, 'acquisitions'),
+      contended: totalOf(profile.locks, 'contended'),
+      waitMs: totalOf(profile.locks, 'waitMs'),
+    },
     hasCauses: profile.sites !== undefined,
     locks: excerpt(profile.locks, (lock) => ({
       ...lock,

@@ -31,7 +31,7 @@ export function causesOf(usage: Pick<Usage, 'waitMs' | 'eventLoopMs' | 'handOver
 
 export function totalOf(
   rows: readonly Usage[],
-  field: 'waitMs' | 'acquisitions' | 'gaveUp' | 'eventLoopMs' | 'handOverMs',
+  field: 'waitMs' | 'acquisitions' | 'contended' | 'gaveUp' | 'eventLoopMs' | 'handOverMs',
 ): number {
   return rows.reduce((sum, row) => sum + (row[field] ?? 0), 0);
 }

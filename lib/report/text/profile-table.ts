@@ -71,11 +71,6 @@ function usageColumns(profile: Profile, isWide: boolean): Column<Usage>[] {
   ];
 }
 
-/** One plain sentence that names the lock most waited for and who held it, or says that there is no bottleneck. */
-export function describeBottleneck(source: ReportSource): string {
-  return bottleneckOf(readSource(source).profile);
-}
-
 /** The waiting that is blamed on no holder, in a sentence. Older profiles blame holders for nearly all. */
 function describeUnblamed({ locks, blame }: Profile): string | undefined {
   const waitMs = totalOf(locks, 'waitMs');

@@ -1,4 +1,4 @@
-import { describeValue, InputError, LockError } from '../../errors.js';
+import { checkFlag, describeValue, InputError, LockError } from '../../errors.js';
 import type { Site } from '../core/handle.js';
 import { describeThread, homeThreads, nodeThreadIdOf } from '../core/home.js';
 import { type OnDeadOwner, type RawMutex, TIMED_OUT } from '../core/raw-mutex.js';
@@ -20,7 +20,6 @@ import { GuardedHolds } from './guarded-holds.js';
 import {
   callThenRelease,
   checkCallback,
-  checkFlag,
   checkWaitOptions,
   createGuard,
   type Guard,

@@ -1,6 +1,6 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 // What the public primitives have in common: a name, options, and the blocking and async ways to wait.
-import { checkKeys, invalidOption, LockError } from '../../errors.js';
+import { checkFlag, checkKeys, invalidOption, LockError } from '../../errors.js';
 import type { Site } from '../core/handle.js';
 import { nodeThreadIdOf, THIS_THREAD, threadOf } from '../core/home.js';
 import { type Steps, type TaskLine, Wait } from '../core/wait.js';
@@ -182,12 +182,6 @@ export function checkWaitOptions(options: (WaitOptions & { readonly recover?: un
   if (signal === undefined) return;
   if (typeof signal?.throwIfAborted !== 'function') throw invalidOption('signal', 'an AbortSignal', signal);
   signal.throwIfAborted();
-}
-
-/** @internal */
-export function checkFlag(name: string, value: unknown): boolean {
-  if (value !== undefined && typeof value !== 'boolean') throw invalidOption(name, 'true or false', value);
-  return value === true;
 }
 
 /** @internal */

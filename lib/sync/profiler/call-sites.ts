@@ -29,7 +29,7 @@ export interface Stack {
 /** Enough for the profiler, a lock, and a package or a game around it. */
 const STACK_DEPTH = 20;
 const LONGEST_TEXT = 1000;
-const PACKAGE = /[\\/]node_modules[\\/]/;
+export const PACKAGE = /[\\/]node_modules[\\/]/;
 const RELEASE = /unlock|release|dispose/i;
 const PLAIN_SCRIPT = /\.[cm]?js$/;
 const FORMATTED_FRAME = /\n\s+at (?:async )?(?:.*? \()?(.+):(\d+):(\d+)\)?$/;

@@ -1,10 +1,8 @@
 // Turns a recording's stacks into lines of code, and adds up waiting by line.
-import type { Frame, Stack } from './call-sites.js';
+import { type Frame, PACKAGE, type Stack } from './call-sites.js';
 import { Cell, type Recording, Section } from './memory.js';
 import type { CallSite, SiteWaiting } from './profile.js';
 import { sourceOf } from './source-maps.js';
-
-const PACKAGE = /[\\/]node_modules[\\/]/;
 
 /** Whether a source file's lines are worth naming. A stack's site is its innermost such line, or else its innermost. */
 export type IsUserFile = (file: string) => boolean;

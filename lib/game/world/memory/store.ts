@@ -158,8 +158,9 @@ export class Store {
     for (let word = address; word < address + size; word++) this.words[word] = 0;
   }
 
-  /** Runs `work` as one command: committed if it succeeds, and else undone. Locks past `depth` are then released. */
-  atomically<Details>(work: () => Outcome<Details>, depth = this.depth): Outcome<Details> {
+  /** Runs `work` as one command: committed if it succeeds, and else undone. Its locks are then released. */
+  atomically<Details>(work: () => Outcome<Details>): Outcome<Details> {
+    const { depth } = this;
     let outcome: Outcome<Details>;
     try {
       outcome = work();
@@ -242,11 +243,6 @@ export class Store {
   /** Releases the newest locks until only `depth` are held. */
   unlockTo(depth: number): void {
     while (this.depth > depth) this.locks.unlock(this.held[--this.depth] as number);
-  }
-
-  /** The thread that holds a lock at a glance, or 0. */
-  holderOf(index: number): number {
-    return this.locks.holderOf(index);
   }
 
   holds(index: number): boolean {
