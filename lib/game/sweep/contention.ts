@@ -86,11 +86,14 @@ export function measureContention(result: GameResult, steadyState: SteadyState |
   };
   const [busiest] = result.locks.toSorted((a, b) => b.waitMs - a.waitMs || b.holdMs - a.holdMs);
   if (busiest === undefined) return figures;
+  // A CSV can't keep an apostrophe at the start, where it marks text, nor tell an empty name from none.
+  const name = plainLine(busiest.name.slice(0, LONGEST_NAME))
+    .replace(/\p{Surrogate}/gu, '')
+    .replace(/^[\s']+/, '')
+    .trim();
   return {
     ...figures,
-    busiestLock: plainLine(busiest.name.slice(0, LONGEST_NAME))
-      .replace(/\p{Surrogate}/gu, '')
-      .trim(),
+    busiestLock: name || '(unnamed)',
     utilisation: rounded(Math.min(1, (busiest.holdMs / result.totalMoves) * (moves / elapsedMs))),
   };
 }

@@ -1,7 +1,9 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join, parse } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { createPool, mergeSweeps, sweep } from 'chestlock';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { moduleOf } from '../../games.js';
@@ -263,6 +265,33 @@ test.each(['my notes', 'a,b\n1,2\n', '{"a":1}', '{"a":', '{\n  "format": 1\n}\n'
     expect(read(out)).toBe(content);
   },
 );
+
+test("a CSV keeps the name of a strategy's own lock, when that is the busiest", async () => {
+  const sync = pathToFileURL(createRequire(import.meta.url).resolve('chestlock/sync'));
+  for (const [name, cell] of [
+    ['007', "'007"],
+    ["'tis mine", 'tis mine'],
+    ["'", '(unnamed)'],
+  ]) {
+    const strategy = moduleOf(`{
+      async setup() {
+        const { Mutex } = await import(${JSON.stringify(sync)});
+        globalThis.ownLock = new Mutex({ name: ${JSON.stringify(name)} });
+      },
+      move() {
+        ownLock.withLock(() => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5));
+      },
+    }`);
+    const out = file('csv');
+    const options = { clock: 'virtual', playerCounts: [1], moves: 20, seeds: 1, profile: true, out };
+    const summary = await run({ strategies: [{ name: 'Own', strategy }], ...options });
+    const [header, row] = read(out)
+      .split('\r\n', 2)
+      .map((line) => line.split(','));
+    expect(row[header.indexOf('busiestLock')]).toBe(cell);
+    expect(await mergeSweeps([out])).toEqual(summary);
+  }
+});
 
 test('takes no workbook for a results file', async () => {
   await expect(run({ out: file('xlsx') })).rejects.toThrow(/no workbook; use a .csv/);

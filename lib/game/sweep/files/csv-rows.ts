@@ -29,7 +29,7 @@ function columnsFor({ clock, elapsedMs }: SweepGame): readonly Column[] {
 function encode(game: SweepGame): string {
   const winners = winnersOf(game);
   const rows = game.seats.map((seat, index) => {
-    const names = { lock: asText(game.lock), name: asText(seat.name) };
+    const names = { lock: asText(game.lock), name: asText(seat.name), busiestLock: asText(game.busiestLock ?? '') };
     const row = { ...game, ...seat, ...names, seat: index + 1, win: winners.has(seat) ? 1 / winners.size : 0 };
     return csvLine(columnsFor(game).map((column) => row[column] ?? '')) + LINE_BREAK;
   });
