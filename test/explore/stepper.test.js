@@ -85,6 +85,12 @@ test('shows the queue on a word, oldest first, and lets a timed wait end', async
   expect(await walk('bo', 'ada', 'bo')).toMatchObject({ nowMs: 50, failure: { kind: 'deadlock' } });
 });
 
+test('names the side of a lock that a thread is about to call', async () => {
+  const { walk } = open('sides');
+  expect((await walk('ada')).threads[0].next).toEqual([{ entry: 'ada', label: 'map.read.unlock()' }]);
+  expect((await walk('ada', 'ada')).threads[0].next).toEqual([{ entry: 'ada', label: 'map.write.lock()' }]);
+});
+
 test('shows readers, permits and messages', async () => {
   expect((await open('others').walk('ada', 'bo', 'ada', 'ada')).primitives).toMatchObject([
     { name: 'map', holder: 'bo', readers: ['ada'], queue: ['bo'] },

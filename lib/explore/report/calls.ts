@@ -15,12 +15,8 @@ export function continues(first: CallSite, next: CallSite): boolean {
 }
 
 /** A call may touch other primitives before its own, as a condition's `wait` does its lock. */
-export function labelCall(
-  evidence: Evidence,
-  start: number,
-  site: CallSite,
-  { method, receiver }: PrimitiveCall,
-): string {
+export function labelCall(evidence: Evidence, start: number, site: CallSite, call: PrimitiveCall): string {
+  const { receiver } = call;
   const { trace } = evidence.execution;
   let primitive = primitiveAt(evidence, trace.get(start, Field.address));
   for (let step = start + 1; step < Math.min(trace.length, start + LOOK_AHEAD_STEPS); step++) {
@@ -31,8 +27,13 @@ export function labelCall(
     const touched = primitiveAt(evidence, trace.get(step, Field.address));
     if (touched?.kind === receiver || !primitive) primitive = touched;
   }
+  return formatCall(call, primitive?.name);
+}
+
+/** Such as `table.read.lock()`, given the name of the primitive, if it is known. */
+export function formatCall({ method, receiver }: PrimitiveCall, name: string | undefined): string {
   const getter = /^get (\w+)/.exec(method)?.[1];
-  if (getter !== undefined) return `${primitive ? `${primitive.name}.` : ''}${getter}`;
-  if (receiver === undefined) return primitive ? `${method}() on ${primitive.name}` : `${method}()`;
-  return `${primitive?.name ?? receiver}${SIDES[receiver] ?? ''}.${method}()`;
+  if (getter !== undefined) return name === undefined ? getter : `${name}.${getter}`;
+  if (receiver === undefined) return name === undefined ? `${method}()` : `${method}() on ${name}`;
+  return `${name ?? receiver}${SIDES[receiver] ?? ''}.${method}()`;
 }

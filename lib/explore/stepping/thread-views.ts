@@ -5,6 +5,7 @@ import { includes } from '../execution/choice.js';
 import { Run, Status, ThreadWord, Verdict } from '../execution/execution.js';
 import { Scheduler } from '../execution/scheduler.js';
 import { OPERATIONS } from '../execution/trace.js';
+import { formatCall } from '../report/calls.js';
 import { type Evidence, memoryOf, nameOfBytes, primitiveAt, withStateNames } from '../report/evidence.js';
 import { describeTask } from '../report/operations.js';
 import { explainThread } from '../report/thread-state.js';
@@ -65,10 +66,7 @@ function describeIntent(evidence: Evidence, thread: number): string {
   if (operation === 'start' || operation === 'wake') return `${operation}s`;
   const address = execution.get(thread, ThreadWord.address);
   const call = notes[thread]?.next?.call;
-  if (call) {
-    const primitive = primitiveAt(evidence, address);
-    return `${primitive ? `${primitive.name}.` : ''}${call.method.startsWith('get ') ? call.method.slice(4) : `${call.method}()`}`;
-  }
+  if (call) return formatCall(call, primitiveAt(evidence, address)?.name);
   if (address === NOWHERE) return 'sleeps';
   if (address >= PORTS) return PORT_METHODS[operation] ?? operation;
   const element = nameOfBytes(evidence, address, execution.get(thread, ThreadWord.size));
