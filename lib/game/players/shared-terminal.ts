@@ -91,17 +91,19 @@ export class SharedTerminal {
     this.#tellBacklog();
     this.#group.terminalUse = TerminalUse.none;
     this.#lock.unlock();
+    this.#tellBacklogIfFree();
   }
 
   #lockOptions(): LockOptions {
     return { recover: () => this.#ring.endLine() };
   }
 
-  /** If somebody holds the terminal, they tell the backlog as they let go. */
+  /** A player who finds the terminal held leaves the backlog to its holder, who must so look again after each unlock. */
   #tellBacklogIfFree(): void {
-    if (!this.#lock.tryLock(this.#lockOptions())) return;
-    this.#tellBacklog();
-    this.#lock.unlock();
+    while (this.#backlog?.hasLines && this.#lock.tryLock(this.#lockOptions())) {
+      this.#tellBacklog();
+      this.#lock.unlock();
+    }
   }
 
   #tellBacklog(): void {

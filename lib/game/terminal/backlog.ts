@@ -26,6 +26,10 @@ export class Backlog {
     this.#ring = new Ring(ring);
   }
 
+  get hasLines(): boolean {
+    return !this.#ring.isEmpty;
+  }
+
   /** Appends whole lines. False if there is no room for them. */
   add(bytes: Uint8Array): boolean {
     return this.#lock.withLock(() => {

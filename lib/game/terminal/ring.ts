@@ -43,6 +43,10 @@ export class Ring {
     this.#bytes = new Uint8Array(buffer, byteOffset + HEADER_BYTES, CAPACITY);
   }
 
+  get isEmpty(): boolean {
+    return Atomics.load(this.#words, RingWord.written) === Atomics.load(this.#words, RingWord.read);
+  }
+
   /** Empties a ring whose memory was used before. */
   reset(): void {
     this.#words.fill(0);
@@ -82,7 +86,7 @@ export class Ring {
   async waitForData(): Promise<void> {
     // Read the wake-up counter first, so that a write in between makes the wait return at once.
     const wakeCount = Atomics.load(this.#words, RingWord.wakeCount);
-    if (Atomics.load(this.#words, RingWord.written) !== Atomics.load(this.#words, RingWord.read)) return;
+    if (!this.isEmpty) return;
     await Atomics.waitAsync(this.#words, RingWord.wakeCount, wakeCount).value;
   }
 

@@ -88,3 +88,36 @@ test.each([
   const expected = Array.from({ length: moves }, (_, move) => [`Move ${move + 1}`, 'Bo stayed at cell.']);
   expect(after.match(/^(Move \d+|Bo .*)/gm)).toEqual(expected.flat());
 });
+
+test('a line that is said just as the terminal is let go is shown at once', async () => {
+  const words = sharedWords();
+  // It stops after its last look at the backlog, at the `notify` that ends the reading, until the other has spoken.
+  const holder = robot((turn) => {
+    Atomics.wait(turn.data, 0, 0);
+    const { notify } = Atomics;
+    turn.withTerminal(() => {
+      Atomics.notify = (...call) => {
+        Atomics.notify = notify;
+        Atomics.store(turn.data, 1, 1);
+        Atomics.notify(turn.data, 1);
+        Atomics.wait(turn.data, 2, 0);
+        return notify(...call);
+      };
+    });
+  });
+  // The end of the game would show the line too, so it waits until the line is shown.
+  const talker = robot((turn) => {
+    Atomics.wait(turn.data, 1, 0);
+    turn.say('Just too late.');
+    Atomics.store(turn.data, 2, 1);
+    Atomics.notify(turn.data, 2);
+    Atomics.wait(turn.data, 3, 0);
+  });
+  const [input, output] = [new PassThrough().end('q\n'), recorder()];
+  shown(output, /Me leaves the hunt/).then(() => raise(words, 0));
+  shown(output, /Just too late/).then(() => raise(words, 3));
+  const players = [me, { name: 'Ada', strategy: holder, data: words }, { name: 'Bo', strategy: talker, data: words }];
+  const { said, of } = await play({ world: cell([{ name: 'ruby' }]), players, moves: 1, input, output });
+  expect(said).toContain('Just too late.\n');
+  expect(of('Bo').status).toBe('finished');
+});
