@@ -1,8 +1,7 @@
 // Results go to stdout; warnings and errors to stderr.
 import { fstatSync, writeFileSync } from 'node:fs';
-import { getSystemErrorMap } from 'node:util';
 import { widthOf } from '../game/internal.js';
-import { plainLine } from '../text/index.js';
+import { describeSystemError, plainLine } from '../text/index.js';
 
 /** What a command's exit code means. */
 export const EXIT = { fault: 1, badInput: 2, interrupted: 130 } as const;
@@ -35,11 +34,6 @@ const WIDEST_PROSE = 100;
 
 export function proseWidth(): number {
   return Math.min(outputWidth() ?? WIDEST_PROSE, WIDEST_PROSE);
-}
-
-/** The system's words for an error, such as "no space left on device". Nothing if it is not the system's. */
-export function describeSystemError(error: unknown): string | undefined {
-  return getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1];
 }
 
 const unfinished: Promise<unknown>[] = [];

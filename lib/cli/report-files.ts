@@ -3,7 +3,8 @@ import { accessSync, closeSync, constants, existsSync, openSync, realpathSync, r
 import { writeFile } from 'node:fs/promises';
 import { InputError } from '../errors.js';
 import type { ReportSource } from '../report/index.js';
-import { describeSystemError, finishBeforeExit } from './output.js';
+import { describeSystemError } from '../text/index.js';
+import { finishBeforeExit } from './output.js';
 
 export interface ReportFiles {
   readonly trace?: string;

@@ -136,7 +136,6 @@ export interface GameOutline {
   readonly playerCount: number;
   /** The names of the players that are shown, who are the first. */
   readonly players: readonly string[];
-  readonly moves: number;
   readonly sampleMs: number;
   /** How far back the timeline goes. */
   readonly windowMs: number;

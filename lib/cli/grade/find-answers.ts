@@ -3,7 +3,7 @@ import { readdirSync, realpathSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { InputError, toErrorData } from '../../errors.js';
 import { type Exercise, exerciseOfFile } from '../../lab/internal.js';
-import { describeSystemError } from '../output.js';
+import { describeSystemError } from '../../text/index.js';
 
 export interface AnswerFile {
   readonly file: string;

@@ -1,4 +1,5 @@
 // Lessons, exercises and users' scenarios, as the lab's server takes them.
+
 import { basename, join, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { InputError } from '../../errors.js';
@@ -10,9 +11,9 @@ import {
   lessonAnywhere,
   type Subject,
   scenarioOf,
-  shortPath,
   type Variant,
 } from '../../lab/internal.js';
+import { shortPath } from '../../text/index.js';
 import { lockUrl, moduleUrl } from '../../threads/index.js';
 import { copyLesson, installAdvice } from '../lesson/copy.js';
 import { findForm, findLesson, type Lesson, searchOf } from '../lesson/file.js';

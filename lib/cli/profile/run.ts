@@ -2,8 +2,8 @@ import { constants } from 'node:os';
 import { InputError } from '../../errors.js';
 import { profileTable } from '../../report/internal.js';
 import type { Profile, ProfileOptions } from '../../sync/index.js';
-import { counted } from '../../text/index.js';
-import { complain, describeSystemError, outputWidth, printJson, printLines } from '../output.js';
+import { counted, describeSystemError } from '../../text/index.js';
+import { complain, outputWidth, printJson, printLines } from '../output.js';
 import { checkReportFiles, type ReportFiles, writeReportFiles } from '../report-files.js';
 import { type ProgramRun, runProgram } from './program.js';
 

@@ -1,10 +1,10 @@
 import { createReadStream, fstatSync, openSync, type Stats } from 'node:fs';
 import { Socket } from 'node:net';
 import type { Readable } from 'node:stream';
-import { getSystemErrorMap } from 'node:util';
 import { InputError, locate } from '../../errors.js';
 import type { ScriptSource } from '../../game/internal.js';
 import { type Passage, PassageCutter } from '../../game/internal.js';
+import { describeSystemError } from '../../text/index.js';
 
 /**
  * A pipe that is silent for this long is taken to be waiting for answers. Until then it is read like a file, so that a
@@ -15,8 +15,7 @@ const STDIN = 0;
 const FILE_CHUNK_BYTES = 2 ** 20;
 
 function unreadable(file: string, error: unknown): InputError {
-  const { errno = 0, message } = error as NodeJS.ErrnoException;
-  const cause = getSystemErrorMap().get(errno)?.[1] ?? message;
+  const cause = describeSystemError(error) ?? (error as Error).message;
   return new InputError('ERR_INVALID_SCRIPT', locate({ file }, `can't be read: ${cause}`), { cause: error });
 }
 

@@ -1,6 +1,7 @@
-import { isAbsolute, relative } from 'node:path';
+import { isAbsolute } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { isLibraryCode, packageFile } from '../../package-files.js';
+import { shortPath } from '../../text/index.js';
 
 /** A call into `chestlock/sync`. */
 export interface PrimitiveCall {
@@ -98,9 +99,7 @@ function parseStack(stack: string | undefined): Frame[] {
 
 /** `file:line`, from the working directory if the file is under it. */
 export function describeSite({ file, line }: CallSite): string {
-  if (!isAbsolute(file)) return `${file.slice(0, 30)}:${line}`;
-  const fromHere = relative(process.cwd(), file);
-  return `${fromHere.startsWith('..') ? file : fromHere}:${line}`;
+  return `${isAbsolute(file) ? shortPath(file) : file.slice(0, 30)}:${line}`;
 }
 
 /** The class and method of the outermost call, looking through wrappers such as `withLock`, guards and iterators. */

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import type { ServerResponse } from 'node:http';
 import { toErrorData } from '../../errors.js';
-import { isObject } from '../../text/index.js';
+import { isObject, shortPath } from '../../text/index.js';
 import type {
   HintReply,
   HintRequest,
@@ -17,7 +17,6 @@ import { EventStreams } from './event-streams.js';
 import { findHint } from './hint.js';
 import { LoadedSubject } from './loaded-subject.js';
 import { LocalServer, Refusal, type Route } from './local-server.js';
-import { shortPath } from './own-sources.js';
 import { pageRoute } from './page-route.js';
 import { positionOf } from './position.js';
 import type { RemoteStepper } from './remote-stepper.js';

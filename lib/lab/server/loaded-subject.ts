@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { toErrorData } from '../../errors.js';
+import { shortPath } from '../../text/index.js';
 import { explainRefusal } from '../exercises/index.js';
 import type { Problem, Revision } from '../protocol.js';
 import { withoutLessonModule } from './lesson-anywhere.js';
-import { findSyntaxError, readOwnSources, shortPath, stampOf } from './own-sources.js';
+import { findSyntaxError, readOwnSources, stampOf } from './own-sources.js';
 import type { Subject, Variant } from './subject.js';
 
 const PROBLEMS: Readonly<Record<string, string>> = {

@@ -1,6 +1,6 @@
 // A scenario's own sources: its file, and the code that it imports by relative paths. The page is shown no others.
 import { readFileSync, realpathSync, statSync } from 'node:fs';
-import { basename, relative } from 'node:path';
+import { basename } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { toErrorData } from '../../errors.js';
 import { importedFile } from '../../threads/index.js';
@@ -19,12 +19,6 @@ function readText(file: string): string {
     // Running it will say what is wrong.
     return '';
   }
-}
-
-/** A path as a person would type it from the working directory. */
-export function shortPath(file: string): string {
-  const fromHere = relative('.', file);
-  return fromHere.startsWith('..') ? file : fromHere;
 }
 
 /** Node names a module by its real path. */

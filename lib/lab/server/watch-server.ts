@@ -30,7 +30,6 @@ function outline({ places }: WorldDefinition, settings: Settings, isPaced: boole
     placeCount: places.length,
     playerCount: players.length,
     players: players.slice(0, MOST_PLAYERS).map(({ name }) => name),
-    moves,
     sampleMs,
     windowMs: WINDOW_MS,
     isPaced,

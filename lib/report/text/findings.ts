@@ -1,7 +1,6 @@
 // What a profile says, for the tables, the closing sentence and the page alike. It also reads older profiles.
-import { isAbsolute, relative } from 'node:path';
 import type { CallSite, Profile, SiteWaiting, UnrecordedTime, Usage } from '../../sync/index.js';
-import { counted, plainLine } from '../../text/index.js';
+import { counted, plainLine, shortPath } from '../../text/index.js';
 import { duration } from '../duration.js';
 
 const LONGEST_PATH = 200;
@@ -43,8 +42,7 @@ export function percent(share: number): string {
 
 /** `file:line` as plain text, from the working directory if the file is under it. */
 export function describeSite({ file, line }: CallSite): string {
-  const fromHere = isAbsolute(file) ? relative(process.cwd(), file) : file;
-  const path = fromHere.startsWith('..') ? file : fromHere;
+  const path = shortPath(file);
   return `${plainLine(path.length > LONGEST_PATH ? `…${path.slice(-LONGEST_PATH)}` : path)}:${line}`;
 }
 

@@ -3,7 +3,7 @@ import { createHash, randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import { describeValue, InputError } from '../../../errors.js';
 import { RANDOM_WORDS } from '../../../random.js';
-import { decodeText, isObject, shapeChecker } from '../../../text/index.js';
+import { decodeText, describeSystemError, isObject, shapeChecker } from '../../../text/index.js';
 import type { WorldDefinition } from '../../world/definition/definition.js';
 import { LIMITS } from '../../world/memory/limits.js';
 import type { SavedState } from '../../world/saved-state.js';
@@ -96,7 +96,7 @@ function onDisk<T>(file: string, action: 'read' | 'written', calls: () => T): T 
     return calls();
   } catch (error) {
     if (error instanceof InputError) throw error;
-    const cause = (error as Error).message.replace(/^\w+: |, \w+(?: '.*)?$/gs, '');
+    const cause = describeSystemError(error) ?? (error as Error).message;
     throw new InputError('ERR_FILE_ACCESS', `${file} can't be ${action}: ${cause}`);
   }
 }

@@ -163,7 +163,9 @@ export function makeSurface(run: Run, onDraw: (scene: Scene) => void): Surface {
     scroller,
     box: element('div', {}, element('div', { class: 'timeline' }, scroller, remark, tip), range),
     mark,
-    hover: (span, x) => point('hovered', span, x),
+    hover(span, x) {
+      if (span || scene.hovered) point('hovered', span, x);
+    },
     showRows(tracks, lock) {
       Object.assign(scene, { tracks, lock, hovered: undefined, activeRow: undefined });
       mark(lock === undefined || lock === scene.marked?.lock ? scene.marked : undefined);
