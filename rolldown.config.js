@@ -54,7 +54,7 @@ const CHUNKS = {
   common: /^lib\/(text\/|threads\/|random\.ts|package-files\.ts)/,
   runtime: /^lib\/runtime\/(?!event-loop|globals\/(?!agent|clocks|patches))/,
   adventure: /^lib\/game\/(languages\/adventure\/|world\/saved-state)/,
-  engine: /^lib\/game\/(players\/|world\/|languages\/|terminal\/ring)/,
+  engine: /^lib\/game\/(players\/|world\/|languages\/|terminal\/(ring|backlog))/,
   terminal: /^lib\/game\/terminal\/(?!terminal-server)/,
   scheduler: /^lib\/(game\/|index\.ts)/,
   'explorer-options': /^lib\/explore\/defaults\.ts/,
