@@ -69,6 +69,21 @@ test('tasks that share a signal share one listener, since Node warns of more tha
   expect(await Promise.all(rest)).toEqual(Array(19).fill('enough'));
 });
 
+test("an earlier listener can't hide an abort, and a signal that can't be listened to leaves no task in line", async () => {
+  const mutex = new Mutex();
+  mutex.tryLock();
+  await expect(mutex.lockAsync({ signal: { aborted: false, throwIfAborted() {} } })).rejects.toThrow(TypeError);
+  const first = mutex.lockAsync();
+  const controller = new AbortController();
+  controller.signal.addEventListener('abort', (event) => event.stopImmediatePropagation());
+  const second = mutex.lockAsync({ signal: controller.signal });
+  controller.abort(new Error('gone'));
+  await expect(second).rejects.toThrow('gone');
+  mutex.unlock();
+  await first;
+  expect(mutex.isHeld).toBe(true);
+});
+
 test('a signal that has already aborted does not take a free lock', async () => {
   const mutex = new Mutex();
   await expect(mutex.lockAsync({ signal: AbortSignal.abort() })).rejects.toMatchObject({ name: 'AbortError' });

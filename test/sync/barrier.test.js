@@ -58,3 +58,14 @@ test('bad input is refused', () => {
   expect(() => new Barrier({ parties: 0 })).toThrow('parties must be a whole number from 1 to 4096');
   expect(() => new Barrier({ parties: 1 }).wait()).toThrow('use waitAsync()');
 });
+
+test('a party that gives up once the number of its round has come round again passes, and takes no count', async () => {
+  const barrier = new Barrier({ parties: 2, blockMainThread: true });
+  const controller = new AbortController();
+  const sleeper = barrier.waitAsync({ signal: controller.signal });
+  // It sleeps through so many rounds of other parties that the word is as it began.
+  barrier.wait();
+  barrier.site.words[barrier.site.at] = 0;
+  controller.abort();
+  expect([await sleeper, barrier.waiting]).toEqual([false, 0]);
+});

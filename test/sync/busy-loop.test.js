@@ -1,6 +1,6 @@
 // Many waiting tasks, and an event loop that is slow to come round.
 import { setImmediate as turn } from 'node:timers/promises';
-import { Barrier, Condition, Mutex } from 'chestlock/sync';
+import { Barrier, Condition, Mutex, RwLock, Semaphore } from 'chestlock/sync';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { environment, forgetTasks, replaceEnvironment } from '../../dist/lib/sync/internal.js';
 import { killAll, spawn } from './fixtures/spawn.js';
@@ -134,4 +134,26 @@ test("a test's fake timers stop neither a timeout nor the turn after a sleep tha
   await new Promise((wake) => environment.sleepAsync(changed, 1000, 1000, wake));
   mutex.unlock();
   await first;
+});
+
+test('among many idle waits, an async writer that may not keep its turn wakes in time to take it again', async () => {
+  let nowMs = 5000;
+  onTestFinished(replaceEnvironment({ now: () => nowMs }));
+  const sleeps = holdSleeps();
+  for (let idle = 0; idle < 50; idle++) new Semaphore({ permits: 0 }).acquireAsync();
+  const { read, write } = new RwLock();
+  const wakeWriterAfter = async (ms) => {
+    nowMs += ms;
+    sleeps.at(-1).wake();
+    await turn();
+  };
+  read.tryLock();
+  write.guardAsync().then(({ release }) => release());
+  read.unlock();
+  await wakeWriterAfter(3);
+  read.tryLock();
+  write.lockAsync();
+  expect(sleeps.at(-1).recheckMs).toBe(12);
+  await wakeWriterAfter(12);
+  expect(read.tryLock()).toBe(false);
 });

@@ -145,3 +145,22 @@ test.each([2 ** 31 - 16, -16])('the counters wrap, from position %i', (position)
     expect([2, 3, 4, 5].map(() => channel.tryReceive())).toEqual([2, 3, 4, undefined]);
   }
 });
+
+test('a message whose buffer grows while its sender waits is sent as long as it was', async () => {
+  const channel = new Channel({ capacity: 2, type: 'bytes', maxBytes: 4 });
+  for (const byte of [1, 2]) channel.trySend(Uint8Array.of(byte));
+  const buffer = new SharedArrayBuffer(4, { maxByteLength: 12 });
+  const sender = spawn(
+    ({ Channel, reportWaiting }, { handle, buffer }) => {
+      reportWaiting();
+      Channel.from(handle).send(new Uint8Array(buffer));
+    },
+    { handle: channel.handle, buffer },
+  );
+  await sender.reached('waiting');
+  buffer.grow(12);
+  new Uint8Array(buffer).fill(3);
+  channel.tryReceive();
+  await sender.result;
+  expect([channel.tryReceive(), channel.tryReceive()]).toEqual([Uint8Array.of(2), Uint8Array.of(3, 3, 3, 3)]);
+});

@@ -247,3 +247,33 @@ test('a task behind another times out by itself, but not if a notice has come', 
   Atomics.wait(sharedWords(), 0, 0, 3); // a busy event loop, on which the timer is due too
   await Promise.all([ahead, behind]);
 });
+
+test("a task's guard knows of a hold that was lost through another object for its lock", async () => {
+  const mutex = new Mutex();
+  const condition = new Condition();
+  const guard = await mutex.guardAsync();
+  notifyAndDie(mutex, condition);
+  await expect(condition.waitAsync(Mutex.from(mutex.handle))).rejects.toMatchObject({ code: 'ERR_OWNER_DIED' });
+  await mutex.lockAsync({ recover() {} });
+  guard.release();
+  expect(mutex.isHeld).toBe(true);
+});
+
+test.each([
+  ['still needs repair', () => {}, [false, 'ERR_OWNER_DIED']],
+  ['stays with whoever has taken it since', (mutex) => mutex.lockAsync({ recover() {} }), [true, undefined]],
+])("a lock that a repair's own wait has lost %s", async (_, meanwhile, expected) => {
+  const mutex = new Mutex();
+  const condition = new Condition();
+  await spawn(({ Mutex }, handle) => Mutex.from(handle).lock(), mutex.handle).result;
+  const recover = async () => {
+    notifyAndDie(mutex, condition);
+    try {
+      await condition.waitAsync(mutex);
+    } finally {
+      await meanwhile(mutex);
+    }
+  };
+  await expect(mutex.lockAsync({ recover })).rejects.toMatchObject({ code: 'ERR_OWNER_DIED' });
+  expect([mutex.isHeld, codeOf(() => mutex.tryLock())]).toEqual(expected);
+});

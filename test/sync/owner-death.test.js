@@ -156,6 +156,12 @@ test('a repair that throws, is async in a blocking call, or dies leaves the lock
   expect(() => mutex.tryLock()).toThrow(`thread ${repairer.threadId} ended`);
 });
 
+test('a repair that unlocks and then throws leaves the same death behind', async () => {
+  const { mutex, threadId } = await orphan();
+  expect(() => mutex.tryLock({ recover: () => JSON.parse(mutex.unlock()) })).toThrow(SyntaxError);
+  expect(() => mutex.tryLock()).toThrow(`thread ${threadId} ended`);
+});
+
 test("a worker's own workers die with it, even where the kernel cannot be asked", async () => {
   const mutex = new Mutex();
   const parent = spawn(

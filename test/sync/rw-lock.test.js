@@ -75,6 +75,13 @@ test('a waiting writer holds back new readers, but not a nested blocking read', 
   expect(await Promise.all([writer.result, reader.result, task])).toEqual(['write', 'read', 'task']);
 });
 
+test('a timeout names the reader that holds the lock, not the writer that waits for it', async () => {
+  const lock = new RwLock();
+  lock.read.tryLock();
+  await waiter(lock, 'write');
+  await expect(lock.read.lockAsync({ timeoutMs: 1 })).rejects.toThrow(/: the main thread holds it for reading$/);
+});
+
 test("tasks of one thread take turns at each other's locks", async () => {
   const { read, write } = new RwLock();
   const log = [];

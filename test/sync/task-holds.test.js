@@ -1,6 +1,6 @@
 // Which code runs holding a lock that a task has taken, and who can release it.
 import { setImmediate as turn } from 'node:timers/promises';
-import { Condition, lockAllAsync, Mutex, RwLock, Semaphore } from 'chestlock/sync';
+import { Condition, lockAll, lockAllAsync, Mutex, RwLock, Semaphore } from 'chestlock/sync';
 import { afterEach, describe, expect, test } from 'vitest';
 import { codeOf, killAll, spawn } from './fixtures/spawn.js';
 
@@ -71,15 +71,22 @@ test('a callback that has had to wait no longer stands in line, so it can take m
   expect([read.isHeld, semaphore.permits]).toEqual([true, 1]);
 });
 
-test('the forms keep the order of their calls', async () => {
-  const mutex = new Mutex();
+test('the forms keep the order of their calls, through any object', async () => {
+  const [mutex, twin] = PAIRS.Mutex();
+  const semaphore = new Semaphore({ permits: 1 });
   const log = [];
   await Promise.all([
     mutex.withLockAsync(() => log.push(1)),
-    mutex.guardAsync().then((guard) => guard.release(log.push(2))),
+    twin.guardAsync().then((guard) => guard.release(log.push(2))),
     mutex.withLockAsync(() => log.push(3)),
   ]);
-  expect(log).toEqual([1, 2, 3]);
+  await Promise.all([
+    semaphore.withPermitAsync(() => log.push(4)),
+    Semaphore.from(semaphore.handle)
+      .guardAsync()
+      .then((guard) => guard.release(log.push(5))),
+  ]);
+  expect(log).toEqual([1, 2, 3, 4, 5]);
 });
 
 test("a plain reader can unlock beside another task's hold", async () => {
@@ -125,4 +132,39 @@ test("an object's recover serves each call that has none, also a condition's, an
   await mutex.withLockAsync(() => Promise.all([dieHolding(), condition.waitAsync(mutex)]), { recover });
   expect(repairs).toEqual(['received', 'ERR_NOT_OWNER', 'made']);
   expect(() => new Mutex({ recover: true })).toThrow('recover must be a function');
+});
+
+describe.each(['Mutex', 'write'])("a %s whose hold ends during a condition's wait", (kind) => {
+  const abandoned = { code: 'ERR_NOT_OWNER', message: expect.stringContaining('await the wait itself') };
+
+  test.each(Object.keys(FORMS))("by %s leaves another task's hold alone, and the wait keeps none", async (form) => {
+    const [lock, twin] = PAIRS[kind]();
+    const condition = new Condition();
+    let wait;
+    const ending = FORMS[form](lock, async () => {
+      wait = condition.waitAsync(twin);
+      await lock.lockAsync();
+    });
+    await expect(ending).rejects.toMatchObject(abandoned);
+    expect(lock.isHeld).toBe(true);
+    condition.notifyAll();
+    lock.unlock();
+    await expect(wait).rejects.toMatchObject(abandoned);
+    expect(lock.isHeld).toBe(false);
+    expect(await lock.withLockAsync(() => 'in')).toBe('in');
+  });
+});
+
+test.each([0, 1])("a pair's guard that ends during a wait on mutex %i releases the other", async (waited) => {
+  const pair = [0, 1].map(() => new Mutex({ blockMainThread: true }));
+  const condition = new Condition();
+  const guard = lockAll(pair);
+  const wait = condition.waitAsync(pair[waited]);
+  pair[waited].lock();
+  expect([codeOf(guard.release), codeOf(guard.release)]).toEqual(['ERR_NOT_OWNER', undefined]);
+  expect([pair[waited].isHeld, pair[1 - waited].isHeld]).toEqual([true, false]);
+  pair[waited].unlock();
+  condition.notifyAll();
+  await expect(wait).rejects.toMatchObject({ code: 'ERR_NOT_OWNER' });
+  expect(pair[waited].isHeld).toBe(false);
 });

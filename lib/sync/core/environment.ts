@@ -39,8 +39,8 @@ export interface Environment {
   spin(sleep: Sleep, timeoutMs: number): void;
   /**
    * Blocks until notified, or for the shorter of two times. `timeoutMs` is what is left of the user's timeout, and may
-   * be infinite. `recheckMs` matters only if a thread has died or a claim's lease runs out: no other wake-up may
-   * depend on it.
+   * be infinite. `recheckMs` matters only if a thread has died, or if the sleep asks for it because a lease or the
+   * like runs out: no other wake-up may depend on it.
    */
   sleep(sleep: Sleep, timeoutMs: number, recheckMs: number): void;
   /** `sleep` for a task. It calls `wake` once, in a later turn of the event loop, and doesn't keep the thread alive. */

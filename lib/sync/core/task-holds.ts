@@ -1,22 +1,25 @@
 // A lock's owner is a thread, so any task of that thread could unlock it. But the hold of a `withLockAsync` or an async
 // guard is known to be one task's, and is kept here so that another task's stray `unlock()` can be refused.
+import type { GuardedHolds } from './guarded-holds.js';
 import { setAside } from './set-aside.js';
 import { perThread } from './this-thread.js';
 
 /** A hold that only its own task may end. */
 export interface TaskHold {
   isOver: boolean;
+  /** Those of the object through which it was taken. A wait may be given another object for the lock. */
+  readonly guards: GuardedHolds;
 }
 
 /** By the lock's id. Entries that have become empty stay for a while, since a `Map` is slow to add and delete keys. */
-const holds = perThread('task holds 3', () => new Map<string, TaskHold[]>());
+const holds = perThread('task holds 4', () => new Map<string, TaskHold[]>());
 const SPARE_ENTRIES = 64;
 
 /**
  * Its word is how many locks have such holds. An `unlock` reads it first. V8 makes that a single load if the array has a
  * buffer of its own from the start.
  */
-export const taskHeldLocks = perThread('task-held locks 3', () => new Int32Array(new ArrayBuffer(4)));
+export const taskHeldLocks = perThread('task-held locks 4', () => new Int32Array(new ArrayBuffer(4)));
 
 /** A lock's holds, or nothing if it has none. */
 export function taskHoldsOf(lockId: string): readonly TaskHold[] | undefined {

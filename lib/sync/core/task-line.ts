@@ -12,6 +12,9 @@ export interface Place {
 /** The last place of each line that has one. */
 const lastPlaces = new Map<unknown, Place>();
 
+/** For each line that has any, how many calls have put off their start by a microtask. */
+const deferredCalls = new Map<unknown, number>();
+
 export function forgetLines(): () => void {
   return setAside(lastPlaces);
 }
@@ -37,6 +40,23 @@ export class TaskLine {
   set note(note: number | undefined) {
     const last = lastPlaces.get(this.#id);
     if (last) last.shared.note = note;
+  }
+
+  /**
+   * Whether a call must put off its start by a microtask, and then call `resume`: because it `wishes` to, or to stay
+   * behind one that has.
+   */
+  defers(wishes: boolean): boolean {
+    const ahead = deferredCalls.size === 0 ? 0 : (deferredCalls.get(this.#id) ?? 0);
+    if (!wishes && ahead === 0) return false;
+    deferredCalls.set(this.#id, ahead + 1);
+    return true;
+  }
+
+  resume(): void {
+    const left = (deferredCalls.get(this.#id) as number) - 1;
+    if (left > 0) deferredCalls.set(this.#id, left);
+    else deferredCalls.delete(this.#id);
   }
 
   join(wake: () => void): Place {

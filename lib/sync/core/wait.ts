@@ -13,6 +13,8 @@ import { perThread } from './this-thread.js';
 
 export { TaskLine } from './task-line.js';
 
+const { addAbortListener } = process.getBuiltinModule('node:events');
+
 /** An algorithm that may wait. It yields a sleep, or nothing to have only the clock read. */
 export type Steps<T> = Generator<Sleep | undefined, T, void>;
 
@@ -124,6 +126,8 @@ export class Wait {
     let wake = (): void => {};
     const onWake = (): void => wake();
     const firstTurn = turnsSeen();
+    // First, since it throws for a signal that only looks like one.
+    const stopListening = signal && onAbort(signal, onWake);
     const place = line.join(onWake);
     // The timer also keeps the thread alive, which a pending `Atomics.waitAsync` does not.
     let stopTimer: (() => void) | undefined;
@@ -137,7 +141,6 @@ export class Wait {
         wake = resolve;
       });
     };
-    const stopListening = signal && onAbort(signal, onWake);
     let step: IteratorResult<Sleep | undefined, T> | undefined;
     try {
       for (;;) {
@@ -170,21 +173,26 @@ export class Wait {
 }
 
 /** The tasks that wait with each signal. They share one listener, because Node prints a warning past ten. */
-const abortListeners = new WeakMap<AbortSignal, { readonly wakes: Set<() => void>; handleEvent(): void }>();
+const abortListeners = new WeakMap<AbortSignal, AbortListener>();
+
+class AbortListener {
+  readonly wakes = new Set<() => void>();
+  readonly wakeAll = (): void => {
+    for (const wake of this.wakes) wake();
+  };
+}
 
 /** Calls `wake` when `signal` aborts, and returns a function that cancels that. */
 function onAbort(signal: AbortSignal, wake: () => void): () => void {
-  const listener = abortListeners.get(signal) ?? {
-    wakes: new Set(),
-    handleEvent(): void {
-      for (const each of this.wakes) each();
-    },
-  };
+  const listener = abortListeners.get(signal) ?? new AbortListener();
   abortListeners.set(signal, listener);
-  if (listener.wakes.add(wake).size === 1) signal.addEventListener('abort', listener);
+  const { wakes, wakeAll } = listener;
+  // Unlike with `addEventListener`, an earlier listener can't hide the event by `stopImmediatePropagation`.
+  if (wakes.size === 0) addAbortListener(signal, wakeAll);
+  wakes.add(wake);
   return () => {
-    listener.wakes.delete(wake);
-    if (listener.wakes.size === 0) signal.removeEventListener('abort', listener);
+    wakes.delete(wake);
+    if (wakes.size === 0) signal.removeEventListener('abort', wakeAll);
   };
 }
 

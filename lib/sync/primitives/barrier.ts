@@ -128,7 +128,8 @@ export class Barrier extends Primitive {
   #withdraw(round: number): boolean {
     for (;;) {
       const state = this.load(STATE);
-      if (roundOf(state) !== round) return false;
+      // With nobody counted, it is a later round whose number has wrapped.
+      if (roundOf(state) !== round || arrivedIn(state) === 0) return false;
       if (this.#recount(state, -ONE_PARTY)) return true;
     }
   }

@@ -224,7 +224,9 @@ export class Channel<Type extends ChannelType = 'number'> extends Primitive {
 
   // These two are apart from `send` and `receive`, where a closure would make every call allocate.
   #sendBlocking(message: number | Uint8Array, options: WaitOptions | undefined): void {
-    this.block(options, (wait) => this.#send(wait, message));
+    // A view of a buffer that can grow could outgrow its slot during the wait, unless its length is fixed.
+    const sized = typeof message === 'number' ? message : message.subarray(0, message.length);
+    this.block(options, (wait) => this.#send(wait, sized));
   }
 
   #receiveBlocking(options: WaitOptions | undefined): Message<Type> | undefined {

@@ -1,9 +1,9 @@
 import { checkKeys, LockError } from '../../errors.js';
 import { takePlain } from '../core/arena.js';
+import type { GuardedHolds, Suspects } from '../core/guarded-holds.js';
 import { type Handle, openHandle, type Site, siteOf, toHandle } from '../core/handle.js';
 import { addTaskHold, type TaskHold, takeTaskHolds } from '../core/task-holds.js';
 import { type Steps, TaskLine, Wait } from '../core/wait.js';
-import type { Suspects } from './guarded-holds.js';
 import { checkLock, type Lock, type LockOptions } from './lock.js';
 import {
   checkWaitOptions,
@@ -23,6 +23,7 @@ const NOTICES_FOR_ALL = 2 ** 20 + 1;
 
 /** What was known of the hold that a wait has given up. */
 interface HoldAside {
+  readonly guards: GuardedHolds;
   readonly suspects: Suspects;
   readonly taskHolds: Iterable<TaskHold>;
 }
@@ -80,7 +81,7 @@ export class Condition extends Primitive {
       try {
         lock.lockFrom(this.wait, { recover: options?.recover, blockMainThread: true });
       } catch (error) {
-        throwLost(lock, hold, error);
+        throwLost(hold, error);
       }
       regain(lock, hold);
     }
@@ -102,7 +103,7 @@ export class Condition extends Primitive {
     } finally {
       await lock
         .lockAsyncFrom(this.waitAsync, { recover: options?.recover }, () => regain(lock, hold))
-        .catch((error) => throwLost(lock, hold, error));
+        .catch((error) => throwLost(hold, error));
     }
   }
 
@@ -128,7 +129,10 @@ export class Condition extends Primitive {
   #takeHold(lock: Lock): HoldAside {
     checkLock(lock);
     if (!lock.isHeld) throw new LockError('ERR_NOT_OWNER', `waiting on ${this.label} needs ${lock.label} to be held`);
-    return { suspects: lock.guards.setAside(), taskHolds: takeTaskHolds(lock.id) };
+    const taskHolds = takeTaskHolds(lock.id);
+    // A shared lock's task holds may be other readers'.
+    const { guards } = lock.isShared ? lock : (taskHolds[0] ?? lock);
+    return { guards, suspects: guards.setAside(), taskHolds };
   }
 
   #readAndUnlock(lock: Lock, counter: number): number {
@@ -165,14 +169,17 @@ export class Condition extends Primitive {
   }
 }
 
-function regain(lock: Lock, { suspects, taskHolds }: HoldAside): void {
-  lock.guards.regain(suspects);
+function regain(lock: Lock, { guards, suspects, taskHolds }: HoldAside): void {
+  if (!guards.regain(suspects)) {
+    lock.unlock();
+    throw guards.abandonedError();
+  }
   // Which reader has waited is unknown, and others may still be waiting, so read holds stay open to `unlock`.
   if (lock.isShared) return;
   for (const hold of taskHolds) if (!hold.isOver) addTaskHold(lock.id, hold);
 }
 
-function throwLost(lock: Lock, { suspects }: HoldAside, error: unknown): never {
-  lock.guards.lose(suspects);
+function throwLost({ guards, suspects }: HoldAside, error: unknown): never {
+  guards.lose(suspects);
   throw error;
 }

@@ -27,12 +27,17 @@ export function grabPair(first: Mutex, second: Mutex): Guard | undefined {
   const secondGuard = second.guards.begin();
   const release = (): void => {
     if (firstGuard === RELEASED) return;
-    const holdsFirst = first.guards.end(firstGuard);
-    const holdsSecond = second.guards.end(secondGuard);
+    const guard = firstGuard;
     firstGuard = RELEASED;
-    const isSimple = holdsFirst && holdsSecond && switches[SWITCH] === 0 && taskHeld[0] === 0;
-    const released = isSimple ? swapTwo(secondAddress, firstAddress, SELF, 0) : 0;
-    if (released !== 2) unlockEach(holdsSecond && released === 0 ? second : undefined, holdsFirst ? first : undefined);
+    const isSimple = first.guards.isUndisturbed && second.guards.isUndisturbed;
+    if (!isSimple || switches[SWITCH] !== 0 || taskHeld[0] !== 0) {
+      endEach(second, secondGuard, first, guard);
+      return;
+    }
+    first.guards.end(guard);
+    second.guards.end(secondGuard);
+    const released = swapTwo(secondAddress, firstAddress, SELF, 0);
+    if (released !== 2) unlockEach(released === 0 ? second : undefined, first);
   };
   return { release, [Symbol.dispose]: release };
 }
@@ -43,10 +48,19 @@ function noteAcquired(first: Mutex, second: Mutex): void {
 }
 
 /** A mutex that the user has released already throws, and must not keep the other held. */
-function unlockEach(one: Mutex | undefined, other: Mutex | undefined): void {
+function unlockEach(one: Mutex | undefined, other: Mutex): void {
   try {
     one?.unlock();
   } finally {
-    other?.unlock();
+    other.unlock();
+  }
+}
+
+/** The same, for guards that a condition's wait may have left without a hold. */
+function endEach(one: Mutex, oneGuard: number, other: Mutex, otherGuard: number): void {
+  try {
+    if (one.guards.end(oneGuard)) one.unlock();
+  } finally {
+    if (other.guards.end(otherGuard)) other.unlock();
   }
 }

@@ -1,4 +1,6 @@
 import { checkFlag, describeValue, InputError, LockError } from '../../errors.js';
+import { environment } from '../core/environment.js';
+import { GuardedHolds } from '../core/guarded-holds.js';
 import type { Site } from '../core/handle.js';
 import { describeThread, homeThreads, nodeThreadIdOf } from '../core/home.js';
 import { type OnDeadOwner, type RawMutex, TIMED_OUT } from '../core/raw-mutex.js';
@@ -16,7 +18,6 @@ import {
 import { Part } from '../profiler/memory.js';
 import { Probe } from '../profiler/probe.js';
 import { isHomeProfiled, isProfiled } from '../profiler/switch.js';
-import { GuardedHolds } from './guarded-holds.js';
 import {
   callThenRelease,
   checkCallback,
@@ -79,8 +80,6 @@ export abstract class Lock extends Primitive {
   /** Saves two loads in each lock and unlock, which would show. */
   readonly #usesHomeTable: boolean = false;
   readonly #defaultRecover: LockOptions['recover'];
-  /** How many async calls have put off their start by a microtask. Later ones must too, to keep their order. */
-  #deferredCalls = 0;
   #madeId: string | undefined;
   #madeLine: TaskLine | undefined;
   #madeProbe: Probe | undefined;
@@ -299,8 +298,8 @@ export abstract class Lock extends Primitive {
   /** @internal `guardHold` for a task: until it ends, a stray `unlock` is refused. */
   taskHold(): () => void {
     const release = this.guardHold();
-    const { id } = this;
-    const hold: TaskHold = { isOver: false };
+    const { id, guards } = this;
+    const hold: TaskHold = { isOver: false, guards };
     addTaskHold(id, hold);
     return () => {
       hold.isOver = true;
@@ -311,14 +310,15 @@ export abstract class Lock extends Primitive {
 
   /** @internal */
   get guards(): GuardedHolds {
-    this.#madeGuards ??= new GuardedHolds(this.isShared);
+    this.#madeGuards ??= new GuardedHolds(this);
     return this.#madeGuards;
   }
 
   /** @internal */
   override timedOut(wait: Wait): never {
-    const { owner } = this.raw;
-    return super.timedOut(wait, owner === 0 ? '' : `: ${describeThread(owner)} holds it`);
+    const holder = this.holderBehind(this.raw.owner);
+    const detail = `: ${describeThread(Math.abs(holder))} holds it${holder < 0 ? ' for reading' : ''}`;
+    return super.timedOut(wait, holder === 0 ? '' : detail);
   }
 
   get #probe(): Probe {
@@ -346,11 +346,10 @@ export abstract class Lock extends Primitive {
   ): Promise<T> {
     checkWaitOptions(options);
     let resumeCall: (() => void) | undefined;
-    if (isDeferred || this.#deferredCalls > 0) {
-      this.#deferredCalls++;
+    if (this.#line.defers(isDeferred)) {
       if (isProfiled(this.site.threads)) resumeCall = this.#probe.deferCall();
       await undefined;
-      this.#deferredCalls--;
+      this.#line.resume();
       options?.signal?.throwIfAborted();
     }
     if (taking && options?.timeoutMs !== 0) checkOrder(taking);
@@ -409,21 +408,20 @@ export abstract class Lock extends Primitive {
     try {
       refusePromise(this.#callRecover(deadOwner, options), 'lock');
     } catch (error) {
-      this.releasing();
-      this.repairFailed(deadOwner);
+      this.#abandonRepair(deadOwner, true);
       throw error;
     }
     this.repaired();
   }
 
   async #repairAsync<T>(deadOwner: number, options: LockOptions | undefined, enter: () => T | Promise<T>): Promise<T> {
-    const hold: TaskHold = { isOver: false };
+    const hold: TaskHold = { isOver: false, guards: this.guards };
     addTaskHold(this.id, hold);
     try {
       await this.#callRecover(deadOwner, options);
     } catch (error) {
-      this.releasing();
-      this.repairFailed(deadOwner);
+      // A reader's repair keeps the gate through any wait.
+      this.#abandonRepair(deadOwner, this.isShared || taskHoldsOf(this.id)?.includes(hold) === true);
       throw error;
     } finally {
       hold.isOver = true;
@@ -431,6 +429,16 @@ export abstract class Lock extends Primitive {
     }
     this.repaired();
     return enter();
+  }
+
+  /**
+   * `recover` may have let go of the lock, by `unlock` or in a condition's wait. Then another thread or task may have it,
+   * and the death is put back only if nobody does.
+   */
+  #abandonRepair(deadOwner: number, mayStillHold: boolean): void {
+    const isHeld = mayStillHold && this.raw.owner === environment.thread;
+    if (isHeld) this.releasing();
+    if (isHeld || this.raw.grab()) this.repairFailed(deadOwner);
   }
 }
 

@@ -21,6 +21,7 @@ import {
   THIS_THREAD,
 } from '../core/home.js';
 import { MUTEX_WORDS, type OnDeadOwner, RawMutex, relockError, TIMED_OUT } from '../core/raw-mutex.js';
+import { RECHECK_MS } from '../core/sleeping-tasks.js';
 import { taskHeldLocks, taskHoldsOf } from '../core/task-holds.js';
 import { PROFILES } from '../core/thread-table.js';
 import { keptTurns, type Steps, type Wait } from '../core/wait.js';
@@ -124,10 +125,14 @@ abstract class Side extends Lock {
           isAtGate = !step.value;
           return step.value ? deadWriter : TIMED_OUT;
         }
-        if (!wait.blocks) {
-          if (this.#mayKeepGate()) keptTurns.add(giveUpTurn);
-          else leaveGate();
+        const unkeptMs = wait.blocks ? 0 : this.#unkeptMs();
+        if (unkeptMs > 0) {
+          leaveGate();
+          // Nobody tells it when it may keep the gate again.
+          yield { ...(step.value as Sleep), recheckMs: Math.min(unkeptMs, RECHECK_MS) };
+          return undefined;
         }
+        if (!wait.blocks) keptTurns.add(giveUpTurn);
         yield step.value;
         if (!isAtGate) return undefined;
         if (!wait.blocks) this.#noteDelay(this.slots.msSinceEndOf(step.value as Sleep));
@@ -139,9 +144,10 @@ abstract class Side extends Lock {
     }
   }
 
-  #mayKeepGate(): boolean {
+  /** For how much longer tasks must let go of the gate while they sleep. */
+  #unkeptMs(): number {
     const leftMs = (this.words.readPlain(UNKEPT_UNTIL) - environment.now()) | 0;
-    return leftMs <= 0 || leftMs > LONGEST_UNKEPT_MS;
+    return leftMs <= 0 || leftMs > LONGEST_UNKEPT_MS ? 0 : leftMs;
   }
 
   #noteDelay(delayMs: number): void {

@@ -83,8 +83,6 @@ export class Semaphore extends Primitive {
   /** The same, but -1 where `acquire()` must refuse to block. */
   readonly #blockingAddress: number = this.mayBlock ? this.#address : -1;
   readonly #line = new TaskLine(this.site.id);
-  /** How many async calls have put off their start by a microtask. Later ones must too, to keep their order. */
-  #deferredCalls = 0;
   readonly #probe = new Probe(this.site.threads, {
     extent: Part.whole,
     isOwnerless: true,
@@ -182,11 +180,10 @@ export class Semaphore extends Primitive {
     const count = countIn(options);
     const waitOptions = withoutCount(options);
     checkWaitOptions(waitOptions);
-    if (isDeferred || this.#deferredCalls > 0) {
-      this.#deferredCalls++;
+    if (this.#line.defers(isDeferred)) {
       const resumeCall = isProfiled(this.site.threads) ? this.#probe.deferCall() : undefined;
       await undefined;
-      this.#deferredCalls--;
+      this.#line.resume();
       waitOptions?.signal?.throwIfAborted();
       resumeCall?.();
     }
