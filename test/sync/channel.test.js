@@ -164,3 +164,13 @@ test('a message whose buffer grows while its sender waits is sent as long as it 
   await sender.result;
   expect([channel.tryReceive(), channel.tryReceive()]).toEqual([Uint8Array.of(2), Uint8Array.of(3, 3, 3, 3)]);
 });
+
+test('a message that grows between its check and its copy is not sent, and spares the next slot', () => {
+  const channel = new Channel({ capacity: 2, type: 'bytes', maxBytes: 4 });
+  for (const byte of [1, 2]) channel.trySend(Uint8Array.of(byte));
+  channel.tryReceive();
+  const lengths = [4, 12];
+  const grown = Object.defineProperty(new Uint8Array(12).fill(3), 'length', { get: () => lengths.shift() });
+  expect(() => channel.trySend(grown)).toThrow(RangeError);
+  expect([channel.tryReceive(), channel.tryReceive()]).toEqual([Uint8Array.of(2), undefined]);
+});

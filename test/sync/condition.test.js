@@ -277,3 +277,46 @@ test.each([
   await expect(mutex.lockAsync({ recover })).rejects.toMatchObject({ code: 'ERR_OWNER_DIED' });
   expect([mutex.isHeld, codeOf(() => mutex.tryLock())]).toEqual(expected);
 });
+
+/** A mutex or an RwLock whose last holder, or writer, has died. */
+async function orphaned(kind) {
+  const lock = new { Mutex, RwLock }[kind]();
+  await spawn((sync, handle) => {
+    const received = sync[handle.kind].from(handle);
+    (received.write ?? received).lock();
+  }, lock.handle).result;
+  return lock;
+}
+
+test.each([
+  ['Mutex', 'returns', () => {}, 'await the wait itself'],
+  ['Mutex', 'throws', () => Promise.reject(new Error('no')), 'no'],
+  ['RwLock', 'returns', () => {}, 'await the wait itself'],
+])('a repair of a %s that %s during its own wait neither enters nor leaves a hold', async (kind, _, end, message) => {
+  const whole = await orphaned(kind);
+  const lock = whole.write ?? whole;
+  const condition = new Condition();
+  const inside = vi.fn();
+  let wait;
+  async function recover() {
+    wait = condition.waitAsync(lock);
+    await lock.lockAsync();
+    await end();
+  }
+  await expect(lock.withLockAsync(inside, { recover })).rejects.toThrow(message);
+  lock.unlock();
+  condition.notifyAll();
+  await expect(wait).rejects.toMatchObject({ code: 'ERR_NOT_OWNER' });
+  expect([inside.mock.calls.length, lock.isHeld]).toEqual([0, false]);
+});
+
+test('a failed repair that has let a reader in does not call for another beside that reader', async () => {
+  const { read, write } = await orphaned('RwLock');
+  const recover = () => {
+    write.unlock();
+    read.tryLock();
+    throw new Error('no');
+  };
+  expect(() => write.tryLock({ recover })).toThrow('no');
+  expect(read.tryLock()).toBe(true);
+});

@@ -77,8 +77,11 @@ export class ByteSlots implements Slots<Uint8Array> {
 
   write(index: number, message: Uint8Array): void {
     const slot = this.#slotAt(index);
-    this.#block.words[slot] = message.length;
-    this.#bytes.set(message, (slot + 1) * WORD_BYTES);
+    const start = (slot + 1) * WORD_BYTES;
+    // Another thread can grow the message's buffer at any moment. The copy then throws, and spares the next slot.
+    const length = Math.min(message.length, this.#maxBytes);
+    this.#block.words[slot] = length;
+    this.#bytes.subarray(start, start + length).set(message);
   }
 
   read(index: number): Uint8Array {

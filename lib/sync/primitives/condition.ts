@@ -25,7 +25,7 @@ const NOTICES_FOR_ALL = 2 ** 20 + 1;
 interface HoldAside {
   readonly guards: GuardedHolds;
   readonly suspects: Suspects;
-  readonly taskHolds: Iterable<TaskHold>;
+  readonly taskHolds: readonly TaskHold[];
 }
 
 /** Options for `new Condition`. */
@@ -170,13 +170,15 @@ export class Condition extends Primitive {
 }
 
 function regain(lock: Lock, { guards, suspects, taskHolds }: HoldAside): void {
-  if (!guards.regain(suspects)) {
+  const isGuardLeft = guards.regain(suspects);
+  // Which reader has waited is unknown, and others may still be waiting, so read holds stay open to `unlock`.
+  if (lock.isShared) return;
+  // An async `recover` has a task's hold, but no guard.
+  if (!isGuardLeft || taskHolds.some(({ isOver }) => isOver)) {
     lock.unlock();
     throw guards.abandonedError();
   }
-  // Which reader has waited is unknown, and others may still be waiting, so read holds stay open to `unlock`.
-  if (lock.isShared) return;
-  for (const hold of taskHolds) if (!hold.isOver) addTaskHold(lock.id, hold);
+  for (const hold of taskHolds) addTaskHold(lock.id, hold);
 }
 
 function throwLost({ guards, suspects }: HoldAside, error: unknown): never {

@@ -417,11 +417,13 @@ export abstract class Lock extends Primitive {
   async #repairAsync<T>(deadOwner: number, options: LockOptions | undefined, enter: () => T | Promise<T>): Promise<T> {
     const hold: TaskHold = { isOver: false, guards: this.guards };
     addTaskHold(this.id, hold);
+    // A condition's wait takes the hold away, but a reader's repair keeps the gate through that.
+    const isKept = (): boolean => this.isShared || taskHoldsOf(this.id)?.includes(hold) === true;
     try {
       await this.#callRecover(deadOwner, options);
+      if (!isKept()) throw this.guards.abandonedError();
     } catch (error) {
-      // A reader's repair keeps the gate through any wait.
-      this.#abandonRepair(deadOwner, this.isShared || taskHoldsOf(this.id)?.includes(hold) === true);
+      this.#abandonRepair(deadOwner, isKept());
       throw error;
     } finally {
       hold.isOver = true;
@@ -438,7 +440,7 @@ export abstract class Lock extends Primitive {
   #abandonRepair(deadOwner: number, mayStillHold: boolean): void {
     const isHeld = mayStillHold && this.raw.owner === environment.thread;
     if (isHeld) this.releasing();
-    if (isHeld || this.raw.grab()) this.repairFailed(deadOwner);
+    if (isHeld || this.grab(false)) this.repairFailed(deadOwner);
   }
 }
 
