@@ -12,8 +12,24 @@ export interface Place {
 /** The last place of each line that has one. */
 const lastPlaces = new Map<unknown, Place>();
 
-/** For each line that has any, how many calls have put off their start by a microtask. */
-const deferredCalls = new Map<unknown, number>();
+/** How many calls of one line have put off their start by a microtask. */
+interface Deferred {
+  count: number;
+}
+
+/** By line. Entries at 0 stay for a while, since adding and deleting a key would double what a call costs. */
+const deferredByLine = new Map<unknown, Deferred>();
+const SPARE_ENTRIES = 64;
+let deferredInAll = 0;
+
+function addDeferred(id: unknown): Deferred {
+  if (deferredByLine.size > 2 * deferredInAll + SPARE_ENTRIES) {
+    for (const [line, { count }] of deferredByLine) if (count === 0) deferredByLine.delete(line);
+  }
+  const deferred = { count: 0 };
+  deferredByLine.set(id, deferred);
+  return deferred;
+}
 
 export function forgetLines(): () => void {
   return setAside(lastPlaces);
@@ -22,6 +38,7 @@ export function forgetLines(): () => void {
 /** One thread's async tasks that wait for one thing, in order. Only the first of them watches shared memory. */
 export class TaskLine {
   readonly #id: unknown;
+  #deferred: Deferred | undefined;
 
   /** Lines with the same `id` are one line. Build it on `site.id`, so that all objects for a primitive share it. */
   constructor(id?: string) {
@@ -47,16 +64,16 @@ export class TaskLine {
    * behind one that has.
    */
   defers(wishes: boolean): boolean {
-    const ahead = deferredCalls.size === 0 ? 0 : (deferredCalls.get(this.#id) ?? 0);
-    if (!wishes && ahead === 0) return false;
-    deferredCalls.set(this.#id, ahead + 1);
+    if (!wishes && (deferredInAll === 0 || !deferredByLine.get(this.#id)?.count)) return false;
+    this.#deferred = deferredByLine.get(this.#id) ?? addDeferred(this.#id);
+    this.#deferred.count++;
+    deferredInAll++;
     return true;
   }
 
   resume(): void {
-    const left = (deferredCalls.get(this.#id) as number) - 1;
-    if (left > 0) deferredCalls.set(this.#id, left);
-    else deferredCalls.delete(this.#id);
+    (this.#deferred as Deferred).count--;
+    deferredInAll--;
   }
 
   join(wake: () => void): Place {

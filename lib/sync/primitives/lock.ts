@@ -1,8 +1,7 @@
 import { checkFlag, describeValue, InputError, LockError } from '../../errors.js';
-import { environment } from '../core/environment.js';
 import { GuardedHolds } from '../core/guarded-holds.js';
 import type { Site } from '../core/handle.js';
-import { describeThread, homeThreads, nodeThreadIdOf } from '../core/home.js';
+import { describeThread, homeThreads } from '../core/home.js';
 import { type OnDeadOwner, type RawMutex, TIMED_OUT } from '../core/raw-mutex.js';
 import { addTaskHold, removeTaskHold, type TaskHold, taskHoldsOf } from '../core/task-holds.js';
 import { type Steps, TaskLine, Wait } from '../core/wait.js';
@@ -30,6 +29,7 @@ import {
   refusePromise,
   type WaitOptions,
 } from './primitive.js';
+import { decideOnDeath, type Recover, repair, repairAsync } from './repair.js';
 
 /** What `recover` is told. */
 export interface OwnerDeath {
@@ -213,7 +213,7 @@ export abstract class Lock extends Primitive {
     if (!this.#grabNoted(false)) {
       const outcome = this.#run(new Wait(false, 0), options);
       if (outcome === TIMED_OUT) return false;
-      if (outcome !== 0) this.#repair(outcome, options);
+      if (outcome !== 0) repair(this, outcome, this.#recoverOf(options));
     }
     const taking = this.checksOrder && beginTaking(this, this.tryLock, false);
     if (taking) noteHeld(taking);
@@ -364,7 +364,7 @@ export abstract class Lock extends Primitive {
       (wait) => this.#acquireInTime(wait, options),
       this.#line,
       this.#probe,
-      (deadOwner) => (deadOwner === 0 ? held() : this.#repairAsync(deadOwner, options, held)),
+      (deadOwner) => (deadOwner === 0 ? held() : repairAsync(this, deadOwner, this.#recoverOf(options), held)),
     );
   }
 
@@ -373,7 +373,7 @@ export abstract class Lock extends Primitive {
     wait.hasSpun = hasSpun;
     const outcome = this.#run(wait, options);
     if (outcome === TIMED_OUT) this.timedOut(wait);
-    if (outcome !== 0) this.#repair(outcome, options);
+    if (outcome !== 0) repair(this, outcome, this.#recoverOf(options));
   }
 
   #grabNoted(blocks: boolean): boolean {
@@ -383,64 +383,16 @@ export abstract class Lock extends Primitive {
   }
 
   #run(wait: Wait, options: LockOptions | undefined): number {
-    return this.#probe.run(0, wait, this.acquire(wait, this.#onDeadOwner(options)));
+    return this.#probe.run(0, wait, this.acquire(wait, decideOnDeath(this, this.#recoverOf(options))));
   }
 
   *#acquireInTime(wait: Wait, options: LockOptions | undefined): Steps<number> {
-    const outcome = yield* this.acquire(wait, this.#onDeadOwner(options));
+    const outcome = yield* this.acquire(wait, decideOnDeath(this, this.#recoverOf(options)));
     return outcome === TIMED_OUT ? this.timedOut(wait) : outcome;
   }
 
-  #onDeadOwner(options: LockOptions | undefined): OnDeadOwner {
-    return (owner) => {
-      if (options?.recover ?? this.#defaultRecover) return true;
-      const cause = `${describeThread(owner)} ended while holding ${this.label}`;
-      throw new LockError('ERR_OWNER_DIED', `${cause}: take it with { recover } to repair what it guards`);
-    };
-  }
-
-  #callRecover(deadOwner: number, options: LockOptions | undefined): unknown {
-    const death: OwnerDeath = { name: this.name, threadId: nodeThreadIdOf(deadOwner) };
-    return options?.recover ? options.recover(death) : this.#defaultRecover?.call(undefined, death);
-  }
-
-  #repair(deadOwner: number, options: LockOptions | undefined): void {
-    try {
-      refusePromise(this.#callRecover(deadOwner, options), 'lock');
-    } catch (error) {
-      this.#abandonRepair(deadOwner, true);
-      throw error;
-    }
-    this.repaired();
-  }
-
-  async #repairAsync<T>(deadOwner: number, options: LockOptions | undefined, enter: () => T | Promise<T>): Promise<T> {
-    const hold: TaskHold = { isOver: false, guards: this.guards };
-    addTaskHold(this.id, hold);
-    // A condition's wait takes the hold away, but a reader's repair keeps the gate through that.
-    const isKept = (): boolean => this.isShared || taskHoldsOf(this.id)?.includes(hold) === true;
-    try {
-      await this.#callRecover(deadOwner, options);
-      if (!isKept()) throw this.guards.abandonedError();
-    } catch (error) {
-      this.#abandonRepair(deadOwner, isKept());
-      throw error;
-    } finally {
-      hold.isOver = true;
-      removeTaskHold(this.id, hold);
-    }
-    this.repaired();
-    return enter();
-  }
-
-  /**
-   * `recover` may have let go of the lock, by `unlock` or in a condition's wait. Then another thread or task may have it,
-   * and the death is put back only if nobody does.
-   */
-  #abandonRepair(deadOwner: number, mayStillHold: boolean): void {
-    const isHeld = mayStillHold && this.raw.owner === environment.thread;
-    if (isHeld) this.releasing();
-    if (isHeld || this.grab(false)) this.repairFailed(deadOwner);
+  #recoverOf(options: LockOptions | undefined): Recover {
+    return options?.recover ? options.recover.bind(options) : this.#defaultRecover;
   }
 }
 

@@ -1,0 +1,69 @@
+// What a call does about a lock whose owner has died: it refuses the lock, or runs the user's `recover` holding it.
+import { LockError } from '../../errors.js';
+import { environment } from '../core/environment.js';
+import { describeThread, nodeThreadIdOf } from '../core/home.js';
+import type { OnDeadOwner } from '../core/raw-mutex.js';
+import { addTaskHold, removeTaskHold, type TaskHold, taskHoldsOf } from '../core/task-holds.js';
+import type { Lock, LockOptions, OwnerDeath } from './lock.js';
+import { refusePromise } from './primitive.js';
+
+export type Recover = LockOptions['recover'];
+
+/** Takes a dead owner's lock over only if it can be repaired. */
+export function decideOnDeath(lock: Lock, recover: Recover): OnDeadOwner {
+  return (owner) => {
+    if (recover) return true;
+    const cause = `${describeThread(owner)} ended while holding ${lock.label}`;
+    throw new LockError('ERR_OWNER_DIED', `${cause}: take it with { recover } to repair what it guards`);
+  };
+}
+
+/** For a blocking call that has taken the lock over. If it throws, the lock is not held. */
+export function repair(lock: Lock, deadOwner: number, recover: Recover): void {
+  try {
+    refusePromise(recover?.(deathOf(lock, deadOwner)), 'lock');
+  } catch (error) {
+    abandonRepair(lock, deadOwner, true);
+    throw error;
+  }
+  lock.repaired();
+}
+
+/** `repair` for a task. It calls `enter` before any other code can run. */
+export async function repairAsync<T>(
+  lock: Lock,
+  deadOwner: number,
+  recover: Recover,
+  enter: () => T | Promise<T>,
+): Promise<T> {
+  const hold: TaskHold = { isOver: false, guards: lock.guards };
+  addTaskHold(lock.id, hold);
+  // A condition's wait takes the hold away, but a reader's repair keeps the gate through that.
+  const isKept = (): boolean => lock.isShared || taskHoldsOf(lock.id)?.includes(hold) === true;
+  try {
+    await recover?.(deathOf(lock, deadOwner));
+    if (!isKept()) throw lock.guards.abandonedError();
+  } catch (error) {
+    abandonRepair(lock, deadOwner, isKept());
+    throw error;
+  } finally {
+    hold.isOver = true;
+    removeTaskHold(lock.id, hold);
+  }
+  lock.repaired();
+  return enter();
+}
+
+function deathOf({ name }: Lock, deadOwner: number): OwnerDeath {
+  return { name, threadId: nodeThreadIdOf(deadOwner) };
+}
+
+/**
+ * `recover` may have let go of the lock, by `unlock` or in a condition's wait. Then another thread or task may have it,
+ * and the death is put back only if nobody does.
+ */
+function abandonRepair(lock: Lock, deadOwner: number, mayStillHold: boolean): void {
+  const isHeld = mayStillHold && lock.raw.owner === environment.thread;
+  if (isHeld) lock.releasing();
+  if (isHeld || lock.grab(false)) lock.repairFailed(deadOwner);
+}
