@@ -7,7 +7,7 @@ export { OWNER } from './core/mutex-words.js';
 export { BACKENDS, POLICIES } from './core/raw-mutex.js';
 export { ThreadTable } from './core/thread-table.js';
 export { currentThread, hasEnded, markEnded } from './core/threads.js';
-export { forgetTasks } from './core/wait.js';
+export { forgetTasks, mayHaveTasks } from './core/wait.js';
 export { inspectPrimitive } from './diagnostics/inspect.js';
 export { checkLockDefinition, lockWords } from './primitives/define-lock.js';
 export { Lock } from './primitives/lock.js';

@@ -26,7 +26,7 @@ import {
   type WaitResult,
   withoutAgent,
 } from '../../runtime/internal.js';
-import { forgetTasks, type Sleep } from '../../sync/internal.js';
+import { forgetTasks, mayHaveTasks, type Sleep } from '../../sync/internal.js';
 import { addressOfPort, NOWHERE, PORT_BYTES } from '../execution/addresses.js';
 import { type Execution, MAX_ASYNC_WAITS, Run, Seen } from '../execution/execution.js';
 import { Scheduler } from '../execution/scheduler.js';
@@ -53,7 +53,6 @@ export abstract class ScenarioAgent implements Agent, Interceptor {
   readonly thread: number;
   readonly execution: Execution;
   readonly portTable: PortTable;
-  loop!: EventLoop;
   /** False once its part in the schedule is over. */
   isActive = false;
   notes: ThreadNotes = blankNotes();
@@ -64,7 +63,9 @@ export abstract class ScenarioAgent implements Agent, Interceptor {
   protected isPending = false;
   /** The buffers that it has made and that no other thread can have yet. */
   protected unsent: MadeBuffer[] = [];
-  #waits!: AsyncWaits<WaitNote>;
+  /** These two are made on first use in each schedule, since many threads never need them. */
+  protected madeLoop: EventLoop | undefined;
+  #waits: AsyncWaits<WaitNote> | undefined;
   #clock!: ClockReader;
   /** Stands for the point in the schedule at which it last read the clock. */
   #readAt = 0;
@@ -102,13 +103,20 @@ export abstract class ScenarioAgent implements Agent, Interceptor {
   /** Ends the schedule, because the agent has thrown or been refused. */
   protected abstract end(thrown: unknown, isRefused: boolean): void;
 
+  get loop(): EventLoop {
+    if (this.madeLoop === undefined) {
+      this.madeLoop = new EventLoop(this.execution.clock);
+      this.madeLoop.locate = this.execution.isAnnotating ? currentCallSite : undefined;
+    }
+    return this.madeLoop;
+  }
+
   /** Runs one of the scenario's functions, and then the tasks of its event loop. */
   protected play(body: () => unknown): void {
     const { execution } = this;
     if (execution.isAnnotating) this.notes = blankNotes();
-    this.loop = new EventLoop(execution.clock);
-    this.loop.locate = execution.isAnnotating ? currentCallSite : undefined;
-    this.#waits = new AsyncWaits(this.thread, execution.queues, this.loop, (step, id) => this.#onNotified(step, id));
+    this.madeLoop = undefined;
+    this.#waits = undefined;
     this.#clock = new ClockReader(execution.clock);
     this.#random = undefined;
     this.#readAt = 0;
@@ -118,7 +126,7 @@ export abstract class ScenarioAgent implements Agent, Interceptor {
     this.memory.forgetPlaced();
     this.mail.messages.clear();
     this.mail.collect();
-    forgetTasks();
+    if (mayHaveTasks()) forgetTasks();
     running.agent = this;
     this.#runScenarioCode(() => this.#start(body));
     while (this.isActive && this.awaitTask()) this.#runTask();
@@ -135,9 +143,9 @@ export abstract class ScenarioAgent implements Agent, Interceptor {
     // A closure can keep the promise, and have it settle in a later schedule.
     result.then(
       () => {
-        if (this.loop === loop) this.isPending = false;
+        if (this.madeLoop === loop) this.isPending = false;
       },
-      (thrown) => this.loop === loop && this.uncaught(thrown),
+      (thrown) => this.madeLoop === loop && this.uncaught(thrown),
     );
   }
 
@@ -149,7 +157,7 @@ export abstract class ScenarioAgent implements Agent, Interceptor {
       this.uncaught(thrown);
     }
     drainMicrotasks();
-    this.loop.endTask();
+    this.madeLoop?.endTask();
   }
 
   #runTask(): void {
@@ -186,7 +194,7 @@ export abstract class ScenarioAgent implements Agent, Interceptor {
 
   /** Whether anything keeps the thread alive, apart from listening. */
   protected get hasWork(): boolean {
-    return this.isPending || this.loop.isAlive;
+    return this.isPending || this.madeLoop?.isAlive === true;
   }
 
   uncaught(thrown: unknown): void {
@@ -371,6 +379,8 @@ export abstract class ScenarioAgent implements Agent, Interceptor {
   ): void {
     this.mark(Flag.sleeps);
     const request = { address: about.address, ...this.#alarmsAfter(timeoutMs, recheckMs), keepsAlive, about, settle };
+    const { thread, execution, loop } = this;
+    this.#waits ??= new AsyncWaits(thread, execution.queues, loop, (step, id) => this.#onNotified(step, id));
     if (this.#waits.add(request)) return;
     this.refuseUnmodelled(`had more than ${MAX_ASYNC_WAITS} calls of waitAsync pending`, 'make the scenario smaller');
   }
@@ -384,7 +394,7 @@ export abstract class ScenarioAgent implements Agent, Interceptor {
 
   #noteWhatIsLeft(): void {
     const { execution, loop } = this;
-    for (const { about } of this.#waits.pending) this.noteAwaited(about);
+    for (const { about } of this.#waits?.pending ?? []) this.noteAwaited(about);
     const { tasks } = offerOf(loop.enabled(), execution.clock.nowMs, this.scheduler.rechecks);
     const noteOf = (task: Task): TaskNote => {
       const { kind, label, port, origin } = task;

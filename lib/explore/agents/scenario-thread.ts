@@ -101,12 +101,12 @@ export class ScenarioThread extends ScenarioAgent implements AccessingThread {
   }
 
   protected override awaitTask(): boolean {
-    const { execution, thread, loop, hasWork } = this;
+    const { execution, thread, madeLoop: loop, hasWork } = this;
     this.#spinning.interrupt();
     this.#spinning.forget();
     // The caller's thread outlives the scenario.
-    const ends = this.#isInCaller ? !hasWork && hasOnlyTimers(loop) : this.#end.prepare(loop, hasWork);
-    if (ends && hasTimers(loop)) execution.note(Seen.droppedTimer);
+    const ends = !loop || (this.#isInCaller ? !hasWork && hasOnlyTimers(loop) : this.#end.prepare(loop, hasWork));
+    if (ends && loop && hasTimers(loop)) execution.note(Seen.droppedTimer);
     if (ends && !this.#isInCaller && !this.#closePorts()) return false;
     if (!hasWork && (!this.#hasFinished || ends)) {
       this.mark(Flag.finishes);

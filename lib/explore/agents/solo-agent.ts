@@ -58,7 +58,7 @@ export class SoloAgent extends ScenarioAgent {
   }
 
   protected override awaitTask(): boolean {
-    if (this.who === 'setup' || this.loop.isEmpty) {
+    if (this.who === 'setup' || !this.madeLoop || this.madeLoop.isEmpty) {
       if (this.isPending) this.#end = { how: 'stuck' };
       return false;
     }

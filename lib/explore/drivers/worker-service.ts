@@ -12,7 +12,8 @@ import type { Settings } from '../options.js';
 import { loadSource } from '../scenario/lock-scenario.js';
 import { notDeterministic } from '../scenario/refusals.js';
 import type { Scenario, Source } from '../scenario/scenario.js';
-import { copyState, type PackedState, packState } from '../scenario/state.js';
+import { type PackedState, packState } from '../scenario/state.js';
+import { copierOf } from '../scenario/state-copier.js';
 import { Executor, ThreadRefused } from './executor.js';
 import { runSearch, type SearchResult } from './run-search.js';
 
@@ -85,7 +86,8 @@ export class WorkerService {
     const mail = this.#mail as Mail;
     const scenario = this.#scenario;
     const agent = new SoloAgent(execution, 'check', this.#memory, mail);
-    const run = (killed: string[]): unknown => scenario.check?.(copyState(this.#packed, agent), { killed });
+    const copyState = copierOf(this.#packed);
+    const run = (killed: string[]): unknown => scenario.check?.(copyState(agent), { killed });
     const resume = (thread: number): void => {
       handOver.pass(thread);
       handOver.awaitTurn(execution.executor);
@@ -120,7 +122,8 @@ export class WorkerService {
       const name = this.#execution.names[thread] as string;
       if (!Object.hasOwn(threads, name)) throw notDeterministic('its module has other threads each time it is loaded');
       assumeIdentity(FIRST_THREAD_ID + thread, packed.buffers[0] as SharedArrayBuffer);
-      const body = (agent: ScenarioThread): unknown => threads[name]?.(copyState(packed, agent));
+      const copyState = copierOf(packed);
+      const body = (agent: ScenarioThread): unknown => threads[name]?.(copyState(agent));
       return new ScenarioThread(this.#execution, {
         thread,
         body,

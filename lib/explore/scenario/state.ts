@@ -1,11 +1,11 @@
 // A scenario's state on its way from `setup` to each schedule of each thread.
 import { types } from 'node:util';
 import { MessagePort } from 'node:worker_threads';
-import { MemoryMap, type Message, openPort, type PortHost, portNumberOf } from '../../runtime/internal.js';
+import { MemoryMap, type Message, portNumberOf } from '../../runtime/internal.js';
 import type { Handle } from '../../sync/internal.js';
 import { ThreadTable } from '../../sync/internal.js';
 import { MAX_STATE_BYTES } from '../execution/addresses.js';
-import { isTracked, type TypedArray, tracked } from '../instrument/tracked.js';
+import { isTracked, type TypedArray } from '../instrument/tracked.js';
 import { invalidState } from './refusals.js';
 
 /** A named part of shared memory, for traces. */
@@ -84,16 +84,6 @@ export function packState(
   return { state, ports, messages, tracked: trackedViews, buffers, regions };
 }
 
-/** A copy of the state with the same shared memory, so that nothing else carries over from schedule to schedule. */
-export function copyState(packed: PackedState, host: PortHost): unknown {
-  return rebuild(packed.state, (value) => {
-    const port = packed.ports.get(value)?.port;
-    if (port !== undefined) return openPort(host, port);
-    if (packed.tracked.has(value)) return tracked(value as TypedArray);
-    return sharedBufferOf(value) || isWebAssembly(value, 'Module') ? value : structuredClone(value);
-  });
-}
-
 /** Copies objects, arrays, maps and sets, and lets `leaf` replace every other object and function. */
 function rebuild(root: unknown, leaf: Leaf): unknown {
   const copies = new Map<unknown, unknown>();
@@ -146,11 +136,11 @@ function isHandle(value: unknown): value is Handle<string> {
   return isNamed && typeof inHome === 'boolean' && threads instanceof SharedArrayBuffer;
 }
 
-function isWebAssembly(value: unknown, kind: 'Memory' | 'Module'): boolean {
+export function isWebAssembly(value: unknown, kind: 'Memory' | 'Module'): boolean {
   return (value as { [Symbol.toStringTag]?: string })[Symbol.toStringTag] === `WebAssembly.${kind}`;
 }
 
-function sharedBufferOf(value: unknown): SharedArrayBuffer | undefined {
+export function sharedBufferOf(value: unknown): SharedArrayBuffer | undefined {
   const hasBuffer = ArrayBuffer.isView(value) || isWebAssembly(value, 'Memory');
   const buffer = hasBuffer ? (value as ArrayBufferView).buffer : value;
   return buffer instanceof SharedArrayBuffer ? buffer : undefined;

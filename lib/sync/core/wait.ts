@@ -7,7 +7,7 @@ import { forgetTaskClaims } from './claims.js';
 import { environment, type Sleep } from './environment.js';
 import { setAside } from './set-aside.js';
 import { forgetSleepers, RECHECK_MS, sleepTask, turnsSeen } from './sleeping-tasks.js';
-import { forgetTaskHolds } from './task-holds.js';
+import { forgetTaskHolds, taskHeldLocks } from './task-holds.js';
 import { forgetLines, type TaskLine } from './task-line.js';
 import { perThread } from './this-thread.js';
 
@@ -33,6 +33,13 @@ export function forgetTasks(): () => void {
   return () => {
     for (const restore of restores) restore();
   };
+}
+
+let hasTaskWaited = false;
+
+/** False if `forgetTasks` would find nothing, for all but holds come from a task's wait. */
+export function mayHaveTasks(): boolean {
+  return hasTaskWaited || taskHeldLocks[0] !== 0;
 }
 
 /** How a task runs an algorithm. */
@@ -123,6 +130,7 @@ export class Wait {
 
   /** Runs an algorithm to its end without blocking, after the tasks ahead in the line. */
   async runAsync<T, Result>(steps: Steps<T>, { signal, line, whenLate, enter }: TaskWait<T, Result>): Promise<Result> {
+    hasTaskWaited = true;
     let wake = (): void => {};
     const onWake = (): void => wake();
     const firstTurn = turnsSeen();
