@@ -50,12 +50,15 @@ test.each(['methods kept in constants', 'views of other widths', 'cloned buffer'
   },
 );
 
-test.each(['own copy of plain state', 'bad arguments', "Node's own Atomics", 'mutex in own buffer'])(
-  '%s passes',
-  async (name) => {
-    expect(await explore(name, { search: 'exhaustive' })).toMatchObject({ status: 'passed', complete: true });
-  },
-);
+test.each([
+  'own copy of plain state',
+  'own copy of tangled state',
+  'bad arguments',
+  "Node's own Atomics",
+  'mutex in own buffer',
+])('%s passes', async (name) => {
+  expect(await explore(name, { search: 'exhaustive' })).toMatchObject({ status: 'passed', complete: true });
+});
 
 test('anything thrown is a failure', async () => {
   expect((await explore('throws null')).failure).toMatchObject({ kind: 'assertion', message: 'ada threw: null' });

@@ -23,14 +23,11 @@ export class GuardedHolds {
   readonly #losses: Suspects[] = [];
   /** On a lock that isn't shared, the guards that have not ended, and whose holds a wait has yet to take back. */
   readonly #waiting = new Set<number>();
+  /** True only while neither of those two has an entry. One load is all that a release can afford. */
+  #isUndisturbed = true;
 
   constructor(lock: { readonly isShared: boolean; readonly label: string }) {
     this.#lock = lock;
-  }
-
-  /** Whether `end` is sure to return true. */
-  get isUndisturbed(): boolean {
-    return this.#losses.length === 0 && this.#waiting.size === 0;
   }
 
   /** Numbers the guard of the hold just begun. */
@@ -41,12 +38,18 @@ export class GuardedHolds {
 
   /** Ends a guard, and tells whether it has a hold to release. It throws if the guard has left a wait behind. */
   end(guard: number): boolean {
+    return this.endUndisturbed(guard) || this.#isUnaffected(guard);
+  }
+
+  /** The usual case of `end`, which it may precede: true if no wait can have taken the guard's hold. */
+  endUndisturbed(guard: number): boolean {
     if (this.#current === guard) this.#current = NO_GUARD;
-    return this.isUndisturbed || this.#isUnaffected(guard);
+    return this.#isUndisturbed;
   }
 
   /** Apart from `end`, where its closure would make every call allocate. */
   #isUnaffected(guard: number): boolean {
+    this.#isUndisturbed = this.#losses.length === 0 && this.#waiting.size === 0;
     if (this.#waiting.delete(guard)) throw this.abandonedError();
     const loss = this.#losses.findIndex(({ first, last }) => first <= guard && guard <= last);
     if (loss >= 0) this.#losses.splice(loss, 1);
@@ -57,6 +60,7 @@ export class GuardedHolds {
   setAside(): Suspects {
     const guard = this.#current;
     this.#current = NO_GUARD;
+    this.#isUndisturbed = false;
     if (this.#lock.isShared) return { first: 1, last: this.#newest };
     if (guard !== NO_GUARD) this.#waiting.add(guard);
     return { first: guard, last: guard };
@@ -71,6 +75,7 @@ export class GuardedHolds {
 
   lose(suspects: Suspects): void {
     if (!this.#endWait(suspects) || suspects.last === NO_GUARD) return;
+    this.#isUndisturbed = false;
     this.#losses.splice(this.#losses.findLastIndex(({ last }) => last <= suspects.last) + 1, 0, suspects);
   }
 

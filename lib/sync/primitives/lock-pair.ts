@@ -29,15 +29,10 @@ export function grabPair(first: Mutex, second: Mutex): Guard | undefined {
     if (firstGuard === RELEASED) return;
     const guard = firstGuard;
     firstGuard = RELEASED;
-    const isSimple = first.guards.isUndisturbed && second.guards.isUndisturbed;
-    if (!isSimple || switches[SWITCH] !== 0 || taskHeld[0] !== 0) {
-      endEach(second, secondGuard, first, guard);
-      return;
-    }
-    first.guards.end(guard);
-    second.guards.end(secondGuard);
-    const released = swapTwo(secondAddress, firstAddress, SELF, 0);
-    if (released !== 2) unlockEach(released === 0 ? second : undefined, first);
+    const isKept = first.guards.endUndisturbed(guard) && second.guards.endUndisturbed(secondGuard);
+    const isSimple = isKept && switches[SWITCH] === 0 && taskHeld[0] === 0;
+    const released = isSimple ? swapTwo(secondAddress, firstAddress, SELF, 0) : 0;
+    if (released !== 2) releaseRest(first, guard, released === 0 ? second : undefined, secondGuard);
   };
   return { release, [Symbol.dispose]: release };
 }
@@ -47,20 +42,11 @@ function noteAcquired(first: Mutex, second: Mutex): void {
   second.acquired();
 }
 
-/** A mutex that the user has released already throws, and must not keep the other held. */
-function unlockEach(one: Mutex | undefined, other: Mutex): void {
+/** A mutex that the user has released already, or has left to a condition's wait, throws. It must not keep the other held. */
+function releaseRest(first: Mutex, firstGuard: number, second: Mutex | undefined, secondGuard: number): void {
   try {
-    one?.unlock();
+    if (second?.guards.end(secondGuard)) second.unlock();
   } finally {
-    other.unlock();
-  }
-}
-
-/** The same, for guards that a condition's wait may have left without a hold. */
-function endEach(one: Mutex, oneGuard: number, other: Mutex, otherGuard: number): void {
-  try {
-    if (one.guards.end(oneGuard)) one.unlock();
-  } finally {
-    if (other.guards.end(otherGuard)) other.unlock();
+    if (first.guards.end(firstGuard)) first.unlock();
   }
 }
