@@ -162,6 +162,19 @@ test('a repair that unlocks and then throws leaves the same death behind', async
   expect(() => mutex.tryLock()).toThrow(`thread ${threadId} ended`);
 });
 
+test('a call repairs with the recover that it was given, though its options change while it waits', async () => {
+  const mutex = new Mutex();
+  const holder = spawn(holdForEver, mutex.handle);
+  await holder.reached('holding');
+  let repairs = 0;
+  const options = { recover: () => repairs++ };
+  const taking = mutex.lockAsync(options);
+  options.recover = undefined;
+  await holder.kill();
+  await taking;
+  expect(repairs).toBe(1);
+});
+
 test("a worker's own workers die with it, even where the kernel cannot be asked", async () => {
   const mutex = new Mutex();
   const parent = spawn(

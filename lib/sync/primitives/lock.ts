@@ -210,11 +210,7 @@ export abstract class Lock extends Primitive {
   /** Takes the lock if that needs no waiting, and tells whether it did. It may be called on the main thread. */
   tryLock(options?: LockOptions): boolean {
     checkWaitOptions(options);
-    if (!this.#grabNoted(false)) {
-      const outcome = this.#run(new Wait(false, 0), options);
-      if (outcome === TIMED_OUT) return false;
-      if (outcome !== 0) repair(this, outcome, this.#recoverOf(options));
-    }
+    if (!this.#grabNoted(false) && !this.#run(new Wait(false, 0), options)) return false;
     const taking = this.checksOrder && beginTaking(this, this.tryLock, false);
     if (taking) noteHeld(taking);
     return true;
@@ -359,21 +355,20 @@ export abstract class Lock extends Primitive {
     };
     resumeCall?.();
     if (this.#line.isEmpty && this.#grabNoted(false)) return held();
+    const recover = this.#recoverOf(options);
     return await this.awaitTurn(
       options,
-      (wait) => this.#acquireInTime(wait, options),
+      (wait) => this.#acquireInTime(wait, recover),
       this.#line,
       this.#probe,
-      (deadOwner) => (deadOwner === 0 ? held() : repairAsync(this, deadOwner, this.#recoverOf(options), held)),
+      (deadOwner) => (deadOwner === 0 ? held() : repairAsync(this, deadOwner, recover, held)),
     );
   }
 
   #waitBlocking(options: LockOptions | undefined, hasSpun: boolean): void {
     const wait = new Wait(true, options?.timeoutMs);
     wait.hasSpun = hasSpun;
-    const outcome = this.#run(wait, options);
-    if (outcome === TIMED_OUT) this.timedOut(wait);
-    if (outcome !== 0) repair(this, outcome, this.#recoverOf(options));
+    if (!this.#run(wait, options)) this.timedOut(wait);
   }
 
   #grabNoted(blocks: boolean): boolean {
@@ -382,15 +377,21 @@ export abstract class Lock extends Primitive {
     return true;
   }
 
-  #run(wait: Wait, options: LockOptions | undefined): number {
-    return this.#probe.run(0, wait, this.acquire(wait, decideOnDeath(this, this.#recoverOf(options))));
+  /** Takes the lock, and repairs it if need be. False if the time ran out. */
+  #run(wait: Wait, options: LockOptions | undefined): boolean {
+    const recover = this.#recoverOf(options);
+    const outcome = this.#probe.run(0, wait, this.acquire(wait, decideOnDeath(this, recover)));
+    if (outcome === TIMED_OUT) return false;
+    if (outcome !== 0) repair(this, outcome, recover);
+    return true;
   }
 
-  *#acquireInTime(wait: Wait, options: LockOptions | undefined): Steps<number> {
-    const outcome = yield* this.acquire(wait, decideOnDeath(this, this.#recoverOf(options)));
+  *#acquireInTime(wait: Wait, recover: Recover): Steps<number> {
+    const outcome = yield* this.acquire(wait, decideOnDeath(this, recover));
     return outcome === TIMED_OUT ? this.timedOut(wait) : outcome;
   }
 
+  /** Ask once for each call, since the caller may change its options during the wait. */
   #recoverOf(options: LockOptions | undefined): Recover {
     return options?.recover ? options.recover.bind(options) : this.#defaultRecover;
   }
