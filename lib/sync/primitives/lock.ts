@@ -29,15 +29,9 @@ import {
   refusePromise,
   type WaitOptions,
 } from './primitive.js';
-import { decideOnDeath, type Recover, repair, repairAsync } from './repair.js';
+import { decideOnDeath, type OwnerDeath, type Recover, repair, repairAsync } from './repair.js';
 
-/** What `recover` is told. */
-export interface OwnerDeath {
-  /** The lock's name. */
-  readonly name: string;
-  /** Node's `threadId` of the worker that ended while holding it. */
-  readonly threadId: number;
-}
+export type { OwnerDeath } from './repair.js';
 
 /** Options for taking a lock. */
 export interface LockOptions extends WaitOptions {

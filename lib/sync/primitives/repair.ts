@@ -1,16 +1,39 @@
 // What a call does about a lock whose owner has died: it refuses the lock, or runs the user's `recover` holding it.
 import { LockError } from '../../errors.js';
 import { environment } from '../core/environment.js';
+import type { GuardedHolds } from '../core/guarded-holds.js';
 import { describeThread, nodeThreadIdOf } from '../core/home.js';
-import type { OnDeadOwner } from '../core/raw-mutex.js';
+import type { OnDeadOwner, RawMutex } from '../core/raw-mutex.js';
 import { addTaskHold, removeTaskHold, type TaskHold, taskHoldsOf } from '../core/task-holds.js';
-import type { Lock, LockOptions, OwnerDeath } from './lock.js';
 import { refusePromise } from './primitive.js';
 
-export type Recover = LockOptions['recover'];
+/** What `recover` is told. */
+export interface OwnerDeath {
+  /** The lock's name. */
+  readonly name: string;
+  /** Node's `threadId` of the worker that ended while holding it. */
+  readonly threadId: number;
+}
 
-/** Takes a dead owner's lock over only if it can be repaired. */
-export function decideOnDeath(lock: Lock, recover: Recover): OnDeadOwner {
+/** @internal */
+export type Recover = ((death: OwnerDeath) => unknown) | undefined;
+
+/** What a repair needs of a `Lock`. */
+interface Repairable {
+  readonly name: string;
+  readonly label: string;
+  readonly id: string;
+  readonly isShared: boolean;
+  readonly raw: RawMutex;
+  readonly guards: GuardedHolds;
+  grab(blocks: boolean): boolean;
+  releasing(): void;
+  repaired(): void;
+  repairFailed(deadOwner: number): void;
+}
+
+/** @internal Takes a dead owner's lock over only if it can be repaired. */
+export function decideOnDeath(lock: Repairable, recover: Recover): OnDeadOwner {
   return (owner) => {
     if (recover) return true;
     const cause = `${describeThread(owner)} ended while holding ${lock.label}`;
@@ -18,8 +41,8 @@ export function decideOnDeath(lock: Lock, recover: Recover): OnDeadOwner {
   };
 }
 
-/** For a blocking call that has taken the lock over. If it throws, the lock is not held. */
-export function repair(lock: Lock, deadOwner: number, recover: Recover): void {
+/** @internal For a blocking call that has taken the lock over. If it throws, the lock is not held. */
+export function repair(lock: Repairable, deadOwner: number, recover: Recover): void {
   try {
     refusePromise(recover?.(deathOf(lock, deadOwner)), 'lock');
   } catch (error) {
@@ -29,9 +52,9 @@ export function repair(lock: Lock, deadOwner: number, recover: Recover): void {
   lock.repaired();
 }
 
-/** `repair` for a task. It calls `enter` before any other code can run. */
+/** @internal `repair` for a task. It calls `enter` before any other code can run. */
 export async function repairAsync<T>(
-  lock: Lock,
+  lock: Repairable,
   deadOwner: number,
   recover: Recover,
   enter: () => T | Promise<T>,
@@ -54,7 +77,7 @@ export async function repairAsync<T>(
   return enter();
 }
 
-function deathOf({ name }: Lock, deadOwner: number): OwnerDeath {
+function deathOf({ name }: Repairable, deadOwner: number): OwnerDeath {
   return { name, threadId: nodeThreadIdOf(deadOwner) };
 }
 
@@ -62,7 +85,7 @@ function deathOf({ name }: Lock, deadOwner: number): OwnerDeath {
  * `recover` may have let go of the lock, by `unlock` or in a condition's wait. Then another thread or task may have it,
  * and the death is put back only if nobody does.
  */
-function abandonRepair(lock: Lock, deadOwner: number, mayStillHold: boolean): void {
+function abandonRepair(lock: Repairable, deadOwner: number, mayStillHold: boolean): void {
   const isHeld = mayStillHold && lock.raw.owner === environment.thread;
   if (isHeld) lock.releasing();
   if (isHeld || lock.grab(false)) lock.repairFailed(deadOwner);
